@@ -1,0 +1,10 @@
+version: "2"
+run:
+  build-tags: [postgres, browser, emulator, realmodel, faults]
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, gocritic, nilerr, nolintlint, revive, rowserrcheck, unconvert, unparam, usestdlibvars, wastedassign]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

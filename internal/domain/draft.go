@@ -1,0 +1,46 @@
+package domain
+
+// Change says what a skill proposal does to the live skill of its name.
+type Change string
+
+// The changes.
+const (
+	AddSkill    Change = "add"
+	EditSkill   Change = "edit"
+	RetireSkill Change = "retire"
+)
+
+// Draft is what a reviewer needs beside a proposed SKILL.md.
+type Draft struct {
+	Change      Change `json:"change"`
+	Description string `json:"description"`
+	// Base is the live SKILL.md that an edit or a retirement starts from.
+	Base string `json:"base,omitempty"`
+	// Evals is the content of evals/evals.json. It quotes people.
+	Evals  string  `json:"evals,omitempty"`
+	Steps  []Trace `json:"steps,omitempty"`
+	Checks []Check `json:"checks,omitempty"`
+}
+
+// Trace links one line of a skill to the turns that show it.
+type Trace struct {
+	Text  string   `json:"text"`
+	Turns []string `json:"turns"`
+}
+
+// Outcome is how a check ended.
+type Outcome string
+
+// The outcomes of a check.
+const (
+	CheckPassed  Outcome = "passed"
+	CheckFailed  Outcome = "failed"
+	CheckSkipped Outcome = "skipped"
+)
+
+// Check is the result of one test of a skill. Detail quotes nobody.
+type Check struct {
+	Name    string  `json:"name"`
+	Outcome Outcome `json:"outcome"`
+	Detail  string  `json:"detail"`
+}

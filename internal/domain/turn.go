@@ -1,0 +1,100 @@
+package domain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/debrief-dev/debrief/schemas"
+)
+
+// Turn is what one person typed, the agent's reply, and the steps between them.
+type Turn struct {
+	ID      string `db:"id" json:"id"`
+	Session string `db:"session" json:"session"`
+	// Turns are ordered by At, then Seq, then ID.
+	At   Time   `db:"at" json:"at"`
+	Seq  int    `db:"seq" json:"-"`
+	User string `db:"person" json:"user"`
+	// Prompt is empty only when the agent began the turn.
+	Prompt string `db:"prompt" json:"prompt"`
+	// Reply is all that the agent said. What follows its last step starts at byte AnswerAt.
+	Reply    string   `db:"reply" json:"reply"`
+	AnswerAt int      `db:"answer_at" json:"-"`
+	Steps    []Step   `db:"-" json:"steps,omitempty"`
+	Job      string   `db:"job" json:"job,omitempty"`
+	Skills   []string `db:"-" json:"skills,omitempty"`
+	// Scripted marks a prompt that the agent wrote and a person only sent on,
+	// such as a plan. It is never quoted or clustered.
+	Scripted    bool `db:"scripted" json:"scripted,omitempty"`
+	Interrupted bool `db:"interrupted" json:"interrupted,omitempty"`
+
+	// Keys are other names for this very turn, such as a transcript row's uuid
+	// or its messages' ids. Two turns that share a key are one.
+	Keys []string `db:"-" json:"-"`
+	// Current marks a look at a source that has only the present state. Its
+	// text and its Snapshot signals replace those of an earlier look.
+	Current bool `db:"-" json:"-"`
+
+	// The store fills in the rest when it reads a turn.
+	Project string `db:"project" json:"-"`
+	Private bool   `db:"private" json:"-"`
+	Blanked bool   `db:"blanked" json:"blanked,omitempty"`
+	// Corrected is inferred: a later prompt plainly corrected this turn.
+	Corrected bool  `db:"corrected" json:"corrected,omitempty"`
+	Marks     Marks `db:"-" json:"marks,omitempty"`
+}
+
+// Step is one tool call.
+type Step struct {
+	Tool string `json:"tool"`
+	// Input is the command line, path or query, or else the arguments as JSON. Sources cut it short.
+	Input string `json:"input"`
+	OK    bool   `json:"ok"`
+	// Output is an excerpt, kept only when the step failed. No person wrote it.
+	Output string `json:"output,omitempty"`
+	// Refused means that the person declined the call.
+	Refused bool `json:"refused,omitempty"`
+}
+
+// Answer returns the reply without the running commentary between steps.
+func (t Turn) Answer() string {
+	if t.AnswerAt >= len(t.Reply) {
+		return t.Reply
+	}
+	return t.Reply[t.AnswerAt:]
+}
+
+// Typed returns the words that a person wrote in this turn, if any.
+func (t Turn) Typed() string {
+	if t.Scripted {
+		return ""
+	}
+	return t.Prompt
+}
+
+// Verified reports whether the turn is evidence of success: ✅, undisputed,
+// not outdated and not corrected afterwards.
+func (t Turn) Verified() bool {
+	return t.Marks.Verdict() == Succeeded && !t.Marks.Has(schemas.Outdated) && !t.Corrected
+}
+
+// Shareable reports whether the turn's text may reach shared files and other
+// people: its session is not private, or its own author marked it 🧠.
+func (t Turn) Shareable() bool {
+	return !t.Private || (t.User != "" && slices.Contains(t.Marks.By(schemas.Remember), t.User))
+}
+
+// CompareTurns orders turns in time.
+func CompareTurns(a, b Turn) int {
+	// Shorter ids come first, so that t2 is before t10.
+	return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Seq, b.Seq), cmp.Compare(len(a.ID), len(b.ID)), cmp.Compare(a.ID, b.ID))
+}
+
+// TurnIDs returns the ids of turns.
+func TurnIDs(turns []Turn) []string {
+	ids := make([]string, len(turns))
+	for i := range turns {
+		ids[i] = turns[i].ID
+	}
+	return ids
+}
