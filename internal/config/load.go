@@ -1,0 +1,85 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/caarlos0/env/v11"
+	"github.com/invopop/jsonschema"
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/debrief-dev/debrief/internal/textfile"
+)
+
+// FileName is the config's name in a workspace.
+const FileName = "debrief.toml"
+
+// Flags are the settings given on the command line. Empty means not given.
+type Flags struct {
+	Dir, Config, Model, DB string
+}
+
+// Load reads the settings. A flag beats a variable, which beats the file.
+func Load(flags Flags) (*Config, error) {
+	dir, err := filepath.Abs(cmp.Or(flags.Dir, os.Getenv("DEBRIEF_DIR"), "."))
+	if err != nil {
+		return nil, err
+	}
+	c := Default(dir)
+	named := cmp.Or(flags.Config, os.Getenv("DEBRIEF_CONFIG"))
+	path := cmp.Or(named, filepath.Join(dir, FileName))
+	data, err := textfile.Read(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && named == "":
+	case err != nil:
+		return nil, fmt.Errorf("read the config: %w", err)
+	default:
+		if err := c.decode(path, data); err != nil {
+			return nil, err
+		}
+		// Naming a file is the user's own choice; finding one in a clone is not.
+		if named == "" && !trusted(path, data) {
+			c.dropUntrusted()
+		}
+	}
+	if err := env.ParseWithOptions(&c, env.Options{Prefix: "DEBRIEF_", UseFieldNameByDefault: true}); err != nil {
+		return nil, fmt.Errorf("a DEBRIEF_ variable is wrong: %w", err)
+	}
+	c.Model, c.DB = cmp.Or(flags.Model, c.Model), cmp.Or(flags.DB, c.DB)
+	if err := errors.Join(c.check(), c.checkLinks()); err != nil {
+		return nil, fmt.Errorf("%s: %w", cmp.Or(c.File, "settings"), err)
+	}
+	return &c, nil
+}
+
+func (c *Config) decode(path string, data []byte) error {
+	c.File = path
+	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(c)
+	var unknown *toml.StrictMissingError
+	var bad *toml.DecodeError
+	switch {
+	case errors.As(err, &unknown):
+		first := unknown.Errors[0]
+		line, _ := first.Position()
+		return fmt.Errorf("%s:%d: there is no setting %q; `debrief schema config` lists them all", path, line, strings.Join(first.Key(), "."))
+	case errors.As(err, &bad):
+		line, _ := bad.Position()
+		return fmt.Errorf("%s:%d: %w; correct that line, or see `debrief schema config`", path, line, bad)
+	case err != nil:
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// Schema returns the JSON schema of the file.
+func Schema() (json.RawMessage, error) {
+	reflector := jsonschema.Reflector{FieldNameTag: "toml", DoNotReference: true, Anonymous: true, RequiredFromJSONSchemaTags: true}
+	return json.Marshal(reflector.Reflect(&Config{}))
+}
