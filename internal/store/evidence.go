@@ -1,0 +1,146 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+// intake is one batch of evidence on its way in.
+type intake struct {
+	*Store
+	counts domain.Ingested
+	// erased holds the batch's names that have a tombstone.
+	erased map[string]bool
+	// turnOf maps ids and keys to stored turns' ids.
+	turnOf map[string]string
+	// changed holds the sessions whose evidence changed.
+	changed map[string]bool
+}
+
+// AddEvidence stores a batch, which must already be redacted, and counts what
+// was new. Repeats change nothing, and batches may come in any order.
+func (s *Store) AddEvidence(ctx context.Context, evidence domain.Evidence) (domain.Ingested, error) {
+	in := intake{turnOf: map[string]string{}, changed: map[string]bool{}}
+	err := s.Tx(ctx, func(tx *Store) error {
+		in.Store = tx
+		for _, step := range []func(context.Context, domain.Evidence) error{
+			in.lookUp, in.addSessions, in.addTurns, in.addSignals, in.addUsage,
+		} {
+			if err := step(ctx, evidence); err != nil {
+				return err
+			}
+		}
+		return in.settle(ctx)
+	})
+	return in.counts, err
+}
+
+// lookUp finds which of the batch's names are erased or already stored.
+func (in *intake) lookUp(ctx context.Context, evidence domain.Evidence) (err error) {
+	var turns, others []string
+	for _, session := range evidence.Sessions {
+		others = append(others, session.ID)
+	}
+	for _, turn := range evidence.Turns {
+		turns = append(append(turns, turn.ID), turn.Keys...)
+		others = append(others, in.personName(turn.User))
+	}
+	for _, signal := range evidence.Signals {
+		turns = append(turns, signal.Target)
+		others = append(others, signal.Session, domain.SessionOf(signal.Target), in.personName(signal.User))
+	}
+	for _, usage := range evidence.Usage {
+		others = append(others, in.personName(usage.User))
+	}
+	if in.erased, err = in.tombstoned(ctx, turns, others); err != nil {
+		return err
+	}
+	type named struct{ Name, Turn string }
+	known, err := all[named](ctx, in.Store, `SELECT id AS name, id AS turn FROM turns WHERE ws = $1 AND id IN list($2)
+		UNION ALL SELECT name, turn FROM turn_keys WHERE ws = $1 AND name IN list($2)`, turns)
+	for _, row := range known {
+		in.turnOf[row.Name] = row.Turn
+	}
+	return err
+}
+
+func (in *intake) addSessions(ctx context.Context, evidence domain.Evidence) error {
+	ids := make([]string, len(evidence.Sessions))
+	for i, session := range evidence.Sessions {
+		ids[i] = session.ID
+	}
+	rows, err := in.sessions(ctx, `AND id IN list($2)`, ids)
+	if err != nil {
+		return err
+	}
+	stored := make(map[string]domain.Session, len(ids))
+	for _, row := range rows {
+		stored[row.ID] = row
+	}
+	for _, session := range evidence.Sessions {
+		old, known := stored[session.ID]
+		merged := old.Merge(session)
+		if in.erased[session.ID] || (known && merged == old) {
+			continue
+		}
+		stored[session.ID] = merged
+		if known && (merged.Private != old.Private || merged.Project != old.Project || merged.Channel != old.Channel) {
+			in.changed[session.ID] = true
+		}
+		err := in.do(ctx, `INSERT INTO sessions (ws, id, source, project, channel, private, last_at, ended_at)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (ws, id) DO UPDATE SET project = excluded.project,
+			channel = excluded.channel, private = excluded.private, last_at = excluded.last_at, ended_at = excluded.ended_at`,
+			merged.ID, merged.Source, merged.Project, merged.Channel, merged.Private, merged.LastAt, merged.EndedAt)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *intake) addUsage(ctx context.Context, evidence domain.Evidence) error {
+	for _, usage := range evidence.Usage {
+		if in.erased[in.personName(usage.User)] {
+			continue
+		}
+		id := domain.Digest(strconv.FormatInt(int64(usage.At), 10), usage.User, usage.Action, usage.Item)
+		err := in.do(ctx, `INSERT INTO usage_events (ws, id, at, person, action, item, text) VALUES ($1, $2, $3, $4, $5, $6, $7)
+			ON CONFLICT DO NOTHING`, id, usage.At, usage.User, usage.Action, usage.Item, usage.Text)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settle makes the changed sessions due again, and points their typed signals
+// at the turn before each, which may only now have arrived.
+func (in *intake) settle(ctx context.Context) error {
+	if len(in.changed) == 0 {
+		return nil
+	}
+	ids := slices.Sorted(maps.Keys(in.changed))
+	revision, err := in.advance(ctx)
+	if err != nil {
+		return err
+	}
+	err = in.do(ctx, `UPDATE signals SET turn = COALESCE((SELECT t.id FROM turns t
+			WHERE t.ws = signals.ws AND t.session = signals.session AND t.at <= signals.at
+			ORDER BY t.at DESC, t.seq DESC, LENGTH(t.id) DESC, t.id DESC LIMIT 1), '')
+		WHERE ws = $1 AND target = '' AND session IN list($2)`, ids)
+	if err != nil {
+		return err
+	}
+	const turnCount = `(SELECT COUNT(*) FROM turns t WHERE t.ws = sessions.ws AND t.session = sessions.id)`
+	in.counts.Sessions, err = one[int](ctx, in.Store, `SELECT COUNT(*) FROM sessions
+		WHERE ws = $1 AND id IN list($2) AND turn_count = 0 AND `+turnCount+` > 0`, ids)
+	if err != nil {
+		return err
+	}
+	return in.do(ctx, `UPDATE sessions SET revision = $3, touched = $3, failed_nights = 0, turn_count = `+turnCount+`
+		WHERE ws = $1 AND id IN list($2)`, ids, revision)
+}

@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+func (in *intake) addTurns(ctx context.Context, evidence domain.Evidence) error {
+	if len(evidence.Turns) == 0 {
+		return nil
+	}
+	rows, err := in.rawTurns(ctx, withSteps, `AND t.id IN list($2)`, slices.Collect(maps.Values(in.turnOf)))
+	if err != nil {
+		return err
+	}
+	stored := make(map[string]domain.Turn, len(evidence.Turns))
+	for _, row := range rows {
+		stored[row.ID] = row
+	}
+	for _, turn := range evidence.Turns {
+		names := append([]string{turn.ID}, turn.Keys...)
+		if in.erased[turn.Session] || in.erased[in.personName(turn.User)] || slices.ContainsFunc(names, func(name string) bool { return in.erased[name] }) {
+			continue
+		}
+		turn.Prompt, turn.Reply = storable(turn.Prompt), storable(turn.Reply)
+		if i := slices.IndexFunc(names, func(name string) bool { return in.turnOf[name] != "" }); i >= 0 {
+			turn, err = in.mergeTurn(ctx, stored[in.turnOf[names[i]]], turn)
+		} else {
+			err = in.insertTurn(ctx, turn)
+		}
+		if err != nil {
+			return err
+		}
+		stored[turn.ID] = turn
+		if err := in.addKeys(ctx, turn, names); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *intake) insertTurn(ctx context.Context, turn domain.Turn) error {
+	in.turnOf[turn.ID], in.changed[turn.Session] = turn.ID, true
+	in.counts.Turns++
+	if turn.Prompt != "" {
+		in.counts.Prompts++
+	}
+	return in.do(ctx, `INSERT INTO turns (ws, id, session, at, seq, person, job, scripted, interrupted, answer_at, skills, prompt, reply, steps)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`, turnValues(turn)...)
+}
+
+func (in *intake) mergeTurn(ctx context.Context, old, copied domain.Turn) (domain.Turn, error) {
+	if copied.Session != old.Session && !old.Private {
+		// What is private in one source is private in all.
+		n, err := in.exec(ctx, `UPDATE sessions SET private = TRUE WHERE ws = $1 AND id = $2 AND NOT private
+			AND EXISTS (SELECT 1 FROM sessions other WHERE other.ws = $1 AND other.id = $3 AND other.private)`, old.Session, copied.Session)
+		if err != nil {
+			return old, err
+		}
+		if n > 0 {
+			in.changed[old.Session] = true
+		}
+	}
+	merged, changed := old.Merge(copied)
+	if !changed || old.Blanked {
+		return old, nil
+	}
+	in.changed[merged.Session] = true
+	return merged, in.do(ctx, `UPDATE turns SET at = $4, seq = $5, person = $6, job = $7, scripted = $8, interrupted = $9,
+		answer_at = $10, skills = $11, prompt = $12, reply = $13, steps = $14 WHERE ws = $1 AND id = $2 AND session = $3`, turnValues(merged)...)
+}
+
+// addKeys records a turn's new names, and gives it the signals that came early under them.
+func (in *intake) addKeys(ctx context.Context, turn domain.Turn, names []string) error {
+	for _, name := range names {
+		if in.turnOf[name] != "" {
+			continue
+		}
+		in.turnOf[name] = turn.ID
+		if err := in.do(ctx, `INSERT INTO turn_keys (ws, name, turn) VALUES ($1, $2, $3)`, name, turn.ID); err != nil {
+			return err
+		}
+		n, err := in.exec(ctx, `UPDATE signals SET turn = $3 WHERE ws = $1 AND turn = $2`, name, turn.ID)
+		if err != nil {
+			return err
+		}
+		if n > 0 {
+			in.changed[turn.Session] = true
+		}
+	}
+	return nil
+}
+
+func turnValues(t domain.Turn) []any {
+	var skills, steps string
+	if len(t.Skills) > 0 {
+		skills = toJSON(domain.Set(t.Skills))
+	}
+	if len(t.Steps) > 0 {
+		steps = toJSON(t.Steps)
+	}
+	return []any{t.ID, t.Session, t.At, t.Seq, t.User, t.Job, t.Scripted, t.Interrupted, t.AnswerAt, skills, t.Prompt, t.Reply, steps}
+}

@@ -1,0 +1,90 @@
+package store
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+func (in *intake) addSignals(ctx context.Context, evidence domain.Evidence) error {
+	seen := make(map[string]bool, len(evidence.Signals))
+	for _, s := range evidence.Signals {
+		if in.erased[s.Target] || in.erased[s.Session] || in.erased[domain.SessionOf(s.Target)] || in.erased[in.personName(s.User)] {
+			continue
+		}
+		id, turn := s.ID(), cmp.Or(in.turnOf[s.Target], s.Target)
+		seen[id] = true
+		n, err := in.exec(ctx, `INSERT INTO signals (ws, id, turn, target, session, person, host, emoji, at, removed, meaning, bulk, snapshot)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT DO NOTHING`,
+			id, turn, s.Target, s.Session, s.User, s.Host, s.Emoji, s.At, s.Removed, s.Meaning, s.Bulk, s.Snapshot)
+		if err != nil {
+			return err
+		}
+		in.counts.Signals += n
+		switch {
+		case n == 0:
+		case s.Target == "":
+			in.changed[s.Session] = true
+		case in.turnOf[s.Target] != "":
+			in.changed[domain.SessionOf(turn)] = true
+		}
+	}
+	return in.dropUnseen(ctx, evidence.Turns, seen)
+}
+
+// dropUnseen removes the reactions that an earlier look at a turn had and this one lacks.
+func (in *intake) dropUnseen(ctx context.Context, turns []domain.Turn, seen map[string]bool) error {
+	var looked []string
+	for _, turn := range turns {
+		if turn.Current {
+			looked = append(looked, in.turnOf[turn.ID])
+		}
+	}
+	if len(looked) == 0 {
+		return nil
+	}
+	type held struct{ ID, Turn string }
+	earlier, err := all[held](ctx, in.Store, `SELECT id, turn FROM signals WHERE ws = $1 AND snapshot AND turn IN list($2)`, looked)
+	if err != nil {
+		return err
+	}
+	var gone []string
+	for _, signal := range earlier {
+		if !seen[signal.ID] {
+			gone, in.changed[domain.SessionOf(signal.Turn)] = append(gone, signal.ID), true
+		}
+	}
+	return in.do(ctx, `DELETE FROM signals WHERE ws = $1 AND id IN list($2)`, gone)
+}
+
+// Signals returns every signal that the given turns have had, taken back or not, by turn.
+func (s *Store) Signals(ctx context.Context, turns []string) (map[string][]domain.Signal, error) {
+	return s.signals(ctx, `AND turn IN list($2)`, turns)
+}
+
+func (s *Store) signals(ctx context.Context, where string, args ...any) (map[string][]domain.Signal, error) {
+	type row struct {
+		Turn string
+		domain.Signal
+	}
+	rows, err := all[row](ctx, s, `SELECT turn, target, session, person, host, emoji, at, removed, meaning, bulk, snapshot
+		FROM signals WHERE ws = $1 `+where, args...)
+	byTurn := map[string][]domain.Signal{}
+	for _, r := range rows {
+		byTurn[r.Turn] = append(byTurn[r.Turn], r.Signal)
+	}
+	return byTurn, err
+}
+
+// Marks returns the marks that stand, for every stored turn that has any.
+func (s *Store) Marks(ctx context.Context) (map[string]domain.Marks, error) {
+	signals, err := s.signals(ctx, `AND EXISTS (SELECT 1 FROM turns t WHERE t.ws = signals.ws AND t.id = signals.turn)`)
+	marks := make(map[string]domain.Marks, len(signals))
+	for turn, list := range signals {
+		if standing := s.policy.Resolve(list); len(standing) > 0 {
+			marks[turn] = standing
+		}
+	}
+	return marks, err
+}
