@@ -1,0 +1,57 @@
+// Command debrief makes AI agents learn from the people who use them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/debrief-dev/debrief/internal/inert"
+)
+
+// The exit codes.
+const (
+	exitDone       = 0
+	exitFailed     = 1
+	exitUsage      = 2
+	exitUnfinished = 3
+)
+
+// exitError ends a command with a code other than exitFailed. With no error in it, nothing is printed.
+type exitError struct {
+	code int
+	error
+}
+
+func usageError(format string, args ...any) error {
+	return exitError{exitUsage, fmt.Errorf(format, args...)}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal kills a command that is slow to stop.
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx))
+}
+
+func execute(ctx context.Context) int {
+	a := &app{}
+	command, err := newRoot(a).ExecuteContextC(ctx)
+	if err == nil {
+		return exitDone
+	}
+	exit := exitError{exitFailed, err}
+	if !errors.As(err, &exit) && !a.started {
+		exit.code = exitUsage
+	}
+	if exit.error != nil {
+		fmt.Fprintln(os.Stderr, "debrief:", inert.Plain(exit.Error()))
+	}
+	if exit.code == exitUsage {
+		fmt.Fprintf(os.Stderr, "See `%s --help`.\n", command.CommandPath())
+	}
+	return exit.code
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/jobs"
+)
+
+// The groups of the help screen.
+const (
+	groupLearn   = "learn"
+	groupDecide  = "decide"
+	groupLook    = "look"
+	groupConnect = "connect"
+	groupKeep    = "keep"
+)
+
+// commands is filled by each command's file.
+var commands []func(*app) *cobra.Command
+
+func register(constructors ...func(*app) *cobra.Command) {
+	commands = append(commands, constructors...)
+}
+
+func newRoot(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "debrief",
+		Short: "Make AI agents learn from the people who use them",
+		Long: `debrief reads what agents and people said and how people reacted, and proposes
+what the agent should learn. Nothing changes the agent until a person agrees.
+
+Exit codes: 0 done, 1 failed, 2 wrong usage, 3 finished with input skipped or
+work left to retry.`,
+		Example: `  debrief run       # learn from this repository's Claude Code and Codex sessions
+  debrief review    # walk through what it found`,
+		Version:       jobs.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		// An error from before this point is about the command line.
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.start(command) },
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.flags.Dir, "dir", "", "the workspace `folder` (default .)")
+	flags.BoolVar(&a.json, "json", false, "print one JSON value")
+	flags.StringVar(&a.now, "now", "", "act as if this were the `time` (RFC 3339)")
+	flags.StringVar(&a.flags.DB, "db", "", "a PostgreSQL `URL` (default SQLite in .debrief)")
+	flags.StringVar(&a.flags.Model, "model", "", "the `model`: none (default), claude-cli, anthropic:NAME, openai:NAME or ollama:NAME")
+	flags.StringVar(&a.flags.Config, "config", "", "the config `file` (default debrief.toml in the workspace)")
+	root.AddGroup(
+		&cobra.Group{ID: groupLearn, Title: "Learn:"},
+		&cobra.Group{ID: groupDecide, Title: "Decide:"},
+		&cobra.Group{ID: groupLook, Title: "Look:"},
+		&cobra.Group{ID: groupConnect, Title: "Connect an agent:"},
+		&cobra.Group{ID: groupKeep, Title: "Keep it running:"},
+	)
+	for _, construct := range commands {
+		root.AddCommand(construct(a))
+	}
+	return root
+}

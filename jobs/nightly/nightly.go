@@ -1,0 +1,103 @@
+// Package nightly is the main job: every stage, in order. It is not a public API.
+package nightly
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/corrections"
+	"github.com/debrief-dev/debrief/jobs/decide"
+	"github.com/debrief-dev/debrief/jobs/deliver"
+	"github.com/debrief-dev/debrief/jobs/ingest"
+	"github.com/debrief-dev/debrief/jobs/memory"
+	"github.com/debrief-dev/debrief/jobs/misses"
+	"github.com/debrief-dev/debrief/jobs/patterns"
+	"github.com/debrief-dev/debrief/jobs/reflections"
+	"github.com/debrief-dev/debrief/jobs/report"
+	"github.com/debrief-dev/debrief/jobs/skills"
+)
+
+// Options vary a run.
+type Options struct {
+	// Paths are the sources. With none, the usual ones are read.
+	Paths []string
+	// Redo reflects again on sessions that are reflected or parked.
+	Redo bool
+}
+
+// Result is what one run did.
+type Result struct {
+	Ingested domain.Ingested `json:"ingested"`
+	reflections.Result
+	// Drafts names the skills that this run drafted or changed.
+	Drafts   []string       `json:"drafts"`
+	CostUSD  float64        `json:"cost_usd"`
+	Model    string         `json:"model"`
+	DryRun   bool           `json:"dry_run"`
+	Outbox   deliver.Result `json:"outbox"`
+	Problems []string       `json:"problems"`
+	Notices  []string       `json:"notices"`
+}
+
+// Run does the night's work. A second run waits for the first. Input that was
+// skipped and work that will be retried are in Problems, and are no error.
+func Run(ctx context.Context, w *jobs.Workspace, options Options) (Result, error) {
+	result := Result{Model: w.Config.Model, DryRun: w.DryRun, Drafts: []string{}, Problems: []string{}, Notices: []string{}}
+	read := func(ctx context.Context, w *jobs.Workspace) error {
+		found, err := ingest.Run(ctx, w, options.Paths)
+		result.Ingested = found.Counts
+		result.Problems = append(result.Problems, found.Problems...)
+		result.Notices = append(result.Notices, found.Notices...)
+		return err
+	}
+	reflect := func(ctx context.Context, w *jobs.Workspace) (err error) {
+		result.Result, err = reflections.Run(ctx, w, options.Redo)
+		return err
+	}
+	compile := func(ctx context.Context, w *jobs.Workspace) error {
+		names, err := skills.Compile(ctx, w)
+		result.Drafts = append(result.Drafts, names...)
+		return err
+	}
+	send := func(ctx context.Context, w *jobs.Workspace) (err error) {
+		result.Outbox, err = deliver.Run(ctx, w)
+		return err
+	}
+	spent := w.Spent()
+	problems, err := runStages(ctx, w, read, deliver.Sync, reflect, misses.Update, patterns.Update, corrections.Propose,
+		memory.Update, compile, decide.Render, send, report.Render)
+	result.Problems = append(result.Problems, problems...)
+	result.CostUSD = w.Spent() - spent
+	return result, err
+}
+
+type stage func(context.Context, *jobs.Workspace) error
+
+func runStages(ctx context.Context, w *jobs.Workspace, stages ...stage) (problems []string, err error) {
+	err = w.Store.Exclusively(ctx, "run", func() error {
+		settings, err := json.Marshal(w.Config)
+		if err != nil {
+			return err
+		}
+		if err := w.Store.UseSettings(ctx, domain.Digest(jobs.Version(), string(settings))); err != nil {
+			return err
+		}
+		for _, run := range stages {
+			switch err := run(ctx, w); {
+			case err == nil:
+			case ctx.Err() == nil && (errors.Is(err, jobs.ErrRetry) || errors.Is(err, domain.ErrDeferred)):
+				if errors.Is(err, jobs.ErrRetry) {
+					problems = append(problems, strings.Split(err.Error(), "\n")...)
+				}
+			default:
+				return err
+			}
+		}
+		return nil
+	})
+	return problems, err
+}

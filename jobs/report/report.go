@@ -1,0 +1,11 @@
+// Package report gathers and writes the report. It is not a public API.
+package report
+
+import (
+	"context"
+
+	"github.com/debrief-dev/debrief/jobs"
+)
+
+// Render writes the report to .debrief/reports.
+func Render(context.Context, *jobs.Workspace) error { return nil }

@@ -1,0 +1,109 @@
+// Package jobs holds the workspace that every use case works on. The use cases
+// are its subpackages, and they own the transactions. None is a public API.
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/debrief-dev/debrief/internal/config"
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/store"
+	"github.com/debrief-dev/debrief/internal/textfile"
+)
+
+// ErrRetry is wrapped by the error of a job that did what it could and will try
+// the rest again. The run goes on, and exits with 3.
+var ErrRetry = errors.New("will be retried")
+
+// Workspace is a folder, its settings and its store.
+type Workspace struct {
+	Config *config.Config
+	Store  *store.Store
+	Log    *slog.Logger
+	Clock  func() time.Time
+	// Progress is told how far a long stage has got.
+	Progress func(stage string, done, total int)
+	// DryRun is set during Rehearse. No job then calls a model or writes to a service.
+	DryRun bool
+
+	models  *models
+	scratch string
+}
+
+// Open opens the workspace, making its private folder and store on first use.
+func Open(ctx context.Context, settings *config.Config, clock func() time.Time) (*Workspace, error) {
+	state := settings.Path(config.StateDir)
+	if err := os.MkdirAll(settings.Dir, 0o755); err != nil {
+		return nil, fmt.Errorf("%w; choose a folder that you can write to with --dir", err)
+	}
+	if err := os.MkdirAll(state, 0o700); err != nil {
+		return nil, fmt.Errorf("%w; choose a folder that you can write to with --dir", err)
+	}
+	if _, err := textfile.Replace(filepath.Join(state, ".gitignore"), []byte("*\n")); err != nil {
+		return nil, err
+	}
+	return open(ctx, settings, clock, state)
+}
+
+// Peek is Open for a command that changes nothing: a folder that has no store is left without one.
+func Peek(ctx context.Context, settings *config.Config, clock func() time.Time) (*Workspace, error) {
+	state := settings.Path(config.StateDir)
+	if _, err := os.Stat(filepath.Join(state, storeFile)); settings.DB != "" || !errors.Is(err, fs.ErrNotExist) {
+		return open(ctx, settings, clock, state)
+	}
+	scratch, err := os.MkdirTemp("", "debrief")
+	if err != nil {
+		return nil, err
+	}
+	w, err := open(ctx, settings, clock, scratch)
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(scratch))
+	}
+	w.scratch = scratch
+	return w, nil
+}
+
+const storeFile = "debrief.db"
+
+func open(ctx context.Context, settings *config.Config, clock func() time.Time, state string) (*Workspace, error) {
+	// A SQLite file holds one workspace, which keeps its name when the folder moves.
+	name := "default"
+	if settings.DB != "" {
+		name = cmp.Or(settings.Workspace, settings.Dir)
+	}
+	s, err := store.Open(ctx, store.Options{URL: settings.DB, Path: filepath.Join(state, storeFile), Workspace: name, Policy: settings.Policy()})
+	if err != nil {
+		return nil, err
+	}
+	return &Workspace{Config: settings, Store: s, Clock: clock, Log: slog.New(slog.DiscardHandler),
+		Progress: func(string, int, int) {}, models: new(models)}, nil
+}
+
+// Close releases the store.
+func (w *Workspace) Close() error { return errors.Join(w.Store.Close(), os.RemoveAll(w.scratch)) }
+
+// Now is the time, or what --now says it is.
+func (w *Workspace) Now() domain.Time { return domain.At(w.Clock()) }
+
+// IdleSince is the time before which a quiet session is due.
+func (w *Workspace) IdleSince() domain.Time { return w.Now().Add(-w.Config.Idle.Std()) }
+
+// Me is the person at the terminal.
+func (w *Workspace) Me() string { return w.Store.Policy().Person(domain.Me) }
+
+// Rehearse runs do on a workspace whose store is rolled back afterwards and whose files do not change.
+func (w *Workspace) Rehearse(ctx context.Context, do func(*Workspace) error) error {
+	return w.Store.Rehearse(ctx, func(tx *store.Store) error {
+		rehearsal := *w
+		rehearsal.Store, rehearsal.DryRun = tx, true
+		return do(&rehearsal)
+	})
+}
