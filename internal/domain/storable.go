@@ -1,0 +1,14 @@
+package domain
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Storable drops what PostgreSQL refuses in text, so that both databases hold the same.
+func Storable(text string) string {
+	if text = strings.ReplaceAll(text, "\x00", ""); utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}

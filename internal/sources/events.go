@@ -1,0 +1,103 @@
+package sources
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/schemas"
+)
+
+// ParseEvent decodes and checks one event.
+func ParseEvent(data []byte) (schemas.Event, error) {
+	var event schemas.Event
+	if err := decode(data, &event); err != nil {
+		return event, err
+	}
+	if err := event.Check(); err != nil {
+		return event, fmt.Errorf("%w; see `debrief schema event`", err)
+	}
+	return event, nil
+}
+
+// EventSession returns the id of the session that an event names. It is the
+// name itself, unless that could be mistaken for another source's.
+func EventSession(name string) string {
+	if prefix, _, ok := strings.Cut(name, ":"); ok && slices.Contains(domain.Sources, prefix) {
+		return domain.SourceEvents + ":" + name
+	}
+	return name
+}
+
+// FromEvent returns what a checked event says, not yet redacted. A turn whose
+// prompt is only a reaction gives signals instead.
+func FromEvent(event schemas.Event, reactions schemas.Reactions) domain.Evidence {
+	at := domain.At(event.At)
+	session := domain.Session{ID: EventSession(event.Session), Source: domain.SourceEvents, Project: event.Project,
+		Channel: event.Channel, Private: event.Private}
+	var evidence domain.Evidence
+	switch event.Type {
+	case schemas.UsageEvent:
+		return domain.Evidence{Usage: []domain.Usage{{At: at, User: event.User, Action: event.Action, Item: event.Item, Text: event.Text}}}
+	case schemas.ReactionEvent:
+		return domain.Evidence{Signals: []domain.Signal{{Target: domain.TurnID(session.ID, event.Turn), User: event.User, Host: event.Host,
+			Emoji: event.Emoji, At: at, Removed: event.Removed}}}
+	case schemas.DoneEvent:
+		session.EndedAt = at
+	case schemas.TurnEvent:
+		if evidence = fromTurnEvent(event, session.ID, reactions); len(evidence.Turns) > 0 {
+			session.LastAt = at
+		}
+	}
+	evidence.Sessions = []domain.Session{session}
+	return evidence
+}
+
+func fromTurnEvent(event schemas.Event, session string, reactions schemas.Reactions) domain.Evidence {
+	var evidence domain.Evidence
+	turn := domain.Turn{ID: domain.TurnID(session, event.ID), Session: session, At: domain.At(event.At), User: event.User,
+		Prompt: event.Prompt, Reply: event.Reply, Job: event.Job, Skills: event.Skills, Keys: eventKeys(event, session)}
+	for _, row := range reactions.Typed(event.Prompt) {
+		evidence.Signals = append(evidence.Signals, domain.Signal{Session: session, User: event.User, Emoji: row.Emoji, At: turn.At})
+	}
+	if len(evidence.Signals) > 0 {
+		return evidence
+	}
+	if strings.TrimSpace(turn.Prompt) == "" {
+		turn.Prompt = ""
+	}
+	for _, step := range event.Steps {
+		turn.Steps = append(turn.Steps, domain.Step{Tool: step.Tool, Input: step.Input, OK: step.OK == nil || *step.OK, Output: step.Output})
+	}
+	if turn.Prompt != "" || turn.Reply != "" {
+		evidence.Turns = []domain.Turn{turn}
+	}
+	return evidence
+}
+
+// eventKeys returns the names by which a chat host knows a turn.
+func eventKeys(event schemas.Event, session string) []string {
+	if event.Channel != "" {
+		return []string{slackKey(event.Channel, cmp.Or(event.MessageID, event.Session+"/"+event.ID))}
+	}
+	_ = session
+	return nil
+}
+
+// slackKey names one Slack message, whichever source tells of it.
+func slackKey(channel, ts string) string { return "slack-message:" + channel + ":" + ts }
+
+// eventReader reads our own format.
+type eventReader struct{ *output }
+
+func (r eventReader) add(data []byte) error {
+	event, err := ParseEvent(data)
+	if err == nil {
+		r.keep(FromEvent(event, r.Reactions))
+	}
+	return err
+}
+
+func (eventReader) finish() {}

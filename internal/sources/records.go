@@ -1,0 +1,209 @@
+package sources
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MaxRecord is the size of the longest line, or of the largest record in a JSON array.
+const MaxRecord = 128 << 20
+
+var (
+	errTooLong = fmt.Errorf("the record is over %d MB; shorten or remove it", MaxRecord>>20)
+	errCutOff  = errors.New("the input ends in the middle of a record")
+
+	lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 1<<20) }}
+)
+
+// record is one JSON value, or the reason why there is none at that line. Its data is valid until the next.
+type record struct {
+	data []byte
+	line int
+	err  error
+	// unfinished marks a last line with no newline, which its writer may still be at.
+	unfinished bool
+}
+
+// Position says how much of a file has been read: the whole lines so far, and their checksum.
+type Position struct {
+	Offset int64  `db:"position"`
+	Sum    uint32 `db:"checksum"`
+}
+
+func (p *Position) advance(line []byte) {
+	p.Offset += int64(len(line))
+	p.Sum = crc32.Update(p.Sum, crc32.IEEETable, line)
+}
+
+// records reads JSON Lines, a JSON array, or JSON values spread over lines.
+type records struct {
+	in *bufio.Reader
+	// read covers the lines before the current one.
+	read Position
+	// err is a failure to read, as opposed to a bad record.
+	err error
+}
+
+func newRecords(text io.Reader) *records {
+	in := buffers.Get().(*bufio.Reader)
+	in.Reset(text)
+	return &records{in: in}
+}
+
+func (r *records) close() {
+	r.in.Reset(nil)
+	buffers.Put(r.in)
+}
+
+// head returns the start of the text, without leading space.
+func (r *records) head() []byte {
+	head, _ := r.in.Peek(4096) // Reading meets the same error again.
+	return bytes.TrimSpace(head)
+}
+
+func (r *records) all(yield func(record) bool) {
+	head := r.head()
+	first, rest, _ := bytes.Cut(head, []byte("\n"))
+	switch {
+	case bytes.HasPrefix(head, []byte("[")) && bytes.IndexAny(bytes.TrimSpace(head[1:]), "{]") == 0:
+		r.values(true, yield)
+	case bytes.HasPrefix(first, []byte("{")) && !jsontext.Value(first).IsValid(lenient) && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"`)):
+		r.values(false, yield)
+	default:
+		r.lines(yield)
+	}
+}
+
+func (r *records) lines(yield func(record) bool) {
+	for number := 1; ; number++ {
+		after := r.read
+		line, err := r.line(&after)
+		next := record{data: bytes.TrimSpace(line), line: number, unfinished: err == io.EOF}
+		switch {
+		case errors.Is(err, errTooLong):
+			next.err = err
+		case err != nil && err != io.EOF:
+			r.err = err
+			return
+		}
+		if (len(next.data) > 0 || next.err != nil) && !yield(next) || next.unfinished {
+			return
+		}
+		r.read = after
+	}
+}
+
+// line returns the next line. It passes over one that is too long without holding it all.
+func (r *records) line(read *Position) ([]byte, error) {
+	var parts [][]byte
+	for size := 0; ; {
+		part, err := r.in.ReadSlice('\n')
+		read.advance(part)
+		size += len(part)
+		more := errors.Is(err, bufio.ErrBufferFull)
+		switch {
+		case more && size > MaxRecord:
+			parts = nil
+		case more:
+			parts = append(parts, bytes.Clone(part))
+		case size > MaxRecord:
+			return nil, errTooLong
+		case parts == nil:
+			return part, err
+		default:
+			return bytes.Join(append(parts, part), nil), err
+		}
+	}
+}
+
+// values reads records that are not one to a line. Nothing after a syntax error can be trusted, so it stops there.
+func (r *records) values(array bool, yield func(record) bool) {
+	meter := &meter{in: r.in}
+	decoder := jsontext.NewDecoder(meter, lenient)
+	if array {
+		_, _ = decoder.ReadToken() // The caller has seen the bracket.
+	}
+	for !array || decoder.PeekKind() != ']' {
+		meter.taken = 0
+		value, err := decoder.ReadValue()
+		if err == io.EOF {
+			return
+		}
+		line := 1 + meter.newlines - newlines(decoder.UnreadBuffer()) - newlines(value)
+		if err != nil {
+			unread := decoder.UnreadBuffer()
+			line += newlines(unread[:len(unread)-len(bytes.TrimLeft(unread, ", \t\r\n"))])
+			yield(record{line: line, err: fmt.Errorf("%w; nothing after it was read", explain(err))})
+			return
+		}
+		if !yield(record{data: value, line: line}) {
+			return
+		}
+	}
+}
+
+func newlines(text []byte) int { return bytes.Count(text, []byte("\n")) }
+
+// meter counts the lines that a decoder has taken, and stops it at a record that is too large.
+type meter struct {
+	in              io.Reader
+	taken, newlines int
+}
+
+func (m *meter) Read(into []byte) (int, error) {
+	if m.taken > MaxRecord {
+		return 0, errTooLong
+	}
+	n, err := m.in.Read(into[:min(len(into), max(16<<10, m.taken))])
+	m.taken += n
+	m.newlines += newlines(into[:n])
+	return n, err
+}
+
+// decode reads one record into a struct, ignoring unknown fields.
+func decode[T any](data []byte, into *T) error { return explain(json.Unmarshal(data, into, lenient)) }
+
+// explain words a decoding error for people. It never quotes the input, which may hold a secret.
+func explain(err error) error {
+	var syntax *jsontext.SyntacticError
+	var meaning *json.SemanticError
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, errTooLong):
+		return errTooLong
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("%w; complete or remove it", errCutOff)
+	case errors.As(err, &syntax):
+		return fmt.Errorf("not valid JSON (%w); correct or remove it", syntax.Err)
+	case errors.As(err, &meaning) && meaning.JSONPointer == "":
+		return errors.New("not a JSON object; correct or remove it")
+	case errors.As(err, &meaning) && meaning.GoType != nil:
+		return fmt.Errorf("%.60q must be %s; correct it", string(meaning.JSONPointer[1:]), expected(meaning.GoType.String()))
+	}
+	return err
+}
+
+func expected(goType string) string {
+	switch goType {
+	case "string", "schemas.EventType":
+		return "a string"
+	case "bool":
+		return "true or false"
+	case "time.Time", "sources.instant":
+		return "a time with its zone, such as 2026-03-02T09:00:00Z"
+	}
+	if goType[0] == '[' {
+		return "a list"
+	}
+	return "of another type"
+}
