@@ -1,0 +1,95 @@
+package cluster
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// vector is sparse, and sorted by feature.
+type vector []entry
+
+type entry struct {
+	feature uint32
+	weight  float32
+}
+
+func byFeature(a, b entry) int { return cmp.Compare(a.feature, b.feature) }
+
+func heaviestFirst(a, b entry) int {
+	if a.weight != b.weight {
+		return cmp.Compare(b.weight, a.weight)
+	}
+	return byFeature(a, b)
+}
+
+// hash names a feature (FNV-1a). Unlike a dictionary it takes no memory, and does not depend on the order of the input.
+func hash(kind byte, text string) uint32 {
+	const offset, prime = 2166136261, 16777619
+	h := (offset ^ uint32(kind)) * prime
+	for i := range len(text) {
+		h = (h ^ uint32(text[i])) * prime
+	}
+	return h
+}
+
+// tidy sorts entries into a vector, keeping the first weight of a repeated feature.
+func tidy(entries []entry) vector {
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(byFeature(a, b), heaviestFirst(a, b)) })
+	return slices.CompactFunc(entries, func(a, b entry) bool { return a.feature == b.feature })
+}
+
+// scale gives v the squared length share, so that it is that share of a similarity.
+func (v vector) scale(share float32) vector {
+	if length := v.dot(v); length > 0 {
+		factor := float32(math.Sqrt(float64(share / length)))
+		for i := range v {
+			v[i].weight *= factor
+		}
+	}
+	return v
+}
+
+func (v vector) dot(other vector) (sum float32) {
+	for i, j := 0, 0; i < len(v) && j < len(other); {
+		switch a, b := v[i], other[j]; {
+		case a.feature < b.feature:
+			i++
+		case a.feature > b.feature:
+			j++
+		default:
+			sum += a.weight * b.weight
+			i, j = i+1, j+1
+		}
+	}
+	return sum
+}
+
+// mix returns share of v and the rest of other.
+func (v vector) mix(other vector, share float32) vector {
+	mixed := make(vector, 0, len(v)+len(other))
+	for i, j := 0, 0; i < len(v) || j < len(other); {
+		switch {
+		case j == len(other) || (i < len(v) && v[i].feature < other[j].feature):
+			mixed = append(mixed, entry{v[i].feature, v[i].weight * share})
+			i++
+		case i == len(v) || v[i].feature > other[j].feature:
+			mixed = append(mixed, entry{other[j].feature, other[j].weight * (1 - share)})
+			j++
+		default:
+			mixed = append(mixed, entry{v[i].feature, v[i].weight*share + other[j].weight*(1-share)})
+			i, j = i+1, j+1
+		}
+	}
+	return mixed
+}
+
+// heaviest returns the n heaviest entries as a vector.
+func (v vector) heaviest(n int) vector {
+	if len(v) <= n {
+		return v
+	}
+	kept := slices.Clone(v)
+	slices.SortFunc(kept, heaviestFirst)
+	return tidy(slices.Clone(kept[:n]))
+}
