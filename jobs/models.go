@@ -1,12 +1,63 @@
 package jobs
 
-import "github.com/debrief-dev/debrief/internal/domain"
+import (
+	"sync"
 
-type models struct{}
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/model"
+)
+
+// models keeps one of each, so that its callers share a limit on calls in flight.
+type models struct {
+	mu     sync.Mutex
+	byName map[string]*model.Metered
+}
 
 // Model returns the named model behind the wrapper that redacts, checks the caps
-// and records cost. It is nil for "none", and in a dry run.
-func (w *Workspace) Model(string) (domain.Model, error) { return nil, nil }
+// and records cost. It is nil for "none", and in a dry run. Never ask it inside a transaction.
+func (w *Workspace) Model(name string) (domain.Model, error) {
+	metered, err := w.Metered(name)
+	if metered == nil || w.DryRun {
+		return nil, err
+	}
+	return metered, nil
+}
+
+// Metered is Model for those who want its estimates, which a dry run has too.
+func (w *Workspace) Metered(name string) (*model.Metered, error) {
+	if name == domain.NoModel || name == "" {
+		return nil, nil
+	}
+	w.models.mu.Lock()
+	defer w.models.mu.Unlock()
+	if known, ok := w.models.byName[name]; ok {
+		return known, nil
+	}
+	caps := w.Config.Caps
+	metered, err := model.New(model.Options{
+		Name: name, Store: w.Store, Now: w.Now,
+		Day:      domain.Spend{Calls: caps.DayCalls, USD: caps.DayUSD},
+		Session:  domain.Spend{Calls: caps.SessionCalls, USD: caps.SessionUSD},
+		Price:    model.Price{Input: caps.InputPrice, Output: caps.OutputPrice},
+		Parallel: w.Config.Reflect.Parallel, Timeout: w.Config.Reflect.Timeout.Std(),
+	})
+	if err != nil || w.DryRun {
+		return metered, err // A rehearsal's store ends with it, so its model is not kept.
+	}
+	if w.models.byName == nil {
+		w.models.byName = map[string]*model.Metered{}
+	}
+	w.models.byName[name] = metered
+	return metered, nil
+}
 
 // Spent returns what this process has paid for model calls, in US dollars.
-func (w *Workspace) Spent() float64 { return 0 }
+func (w *Workspace) Spent() float64 {
+	w.models.mu.Lock()
+	defer w.models.mu.Unlock()
+	total := 0.0
+	for _, metered := range w.models.byName {
+		total += metered.Spent()
+	}
+	return total
+}

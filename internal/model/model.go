@@ -1,0 +1,72 @@
+// Package model calls language models. Every call goes through Metered, which
+// redacts, reserves budget and records cost. It is not a public API.
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+var (
+	// ErrUnavailable is wrapped by errors that any request would meet: no server, a wrong key, an unknown model.
+	ErrUnavailable = errors.New("the model is unavailable")
+	// ErrTooLong is wrapped by the error for a prompt that the model has no room for.
+	ErrTooLong = errors.New("the prompt is too long for the model")
+	// ErrSessionCap is wrapped by a deferral that leaves other sessions free to go on.
+	ErrSessionCap = fmt.Errorf("%w by a cap for one session", domain.ErrDeferred)
+)
+
+// provider makes one call. Whatever was paid for is in the answer, even beside an error.
+type provider interface {
+	complete(ctx context.Context, request domain.Request, budgetUSD float64) (answer, error)
+}
+
+// answer is what a provider said, with its own account of the cost.
+type answer struct {
+	text string
+	// cutOff means that the text reached the limit on its length.
+	cutOff                    bool
+	inputTokens, outputTokens float64
+	usd                       float64
+}
+
+// refusal is the error for a call that was turned away, and so cost nothing.
+type refusal struct {
+	error
+	// busy means that the same call may succeed after a wait, which is retryAfter if the provider named one.
+	busy       bool
+	retryAfter time.Duration
+}
+
+func (r refusal) Unwrap() error { return r.error }
+
+// open returns the provider that a --model value names, and its assumed price.
+func open(name string) (provider, Price, error) {
+	kind, model, _ := strings.Cut(name, ":")
+	switch {
+	case kind == "claude-cli":
+		price := priceOf(model, false)
+		price.attempts = claudeTurns
+		return claudeCLI{model}, price, nil
+	case model == "":
+	case kind == "anthropic":
+		return anthropic{baseURL("ANTHROPIC_BASE_URL", anthropicURL), os.Getenv("ANTHROPIC_API_KEY"), model}, priceOf(model, false), nil
+	case kind == "openai":
+		base := baseURL("OPENAI_BASE_URL", openAIURL)
+		return openAI{base, os.Getenv("OPENAI_API_KEY"), model}, priceOf(model, isLocal(base)), nil
+	case kind == "ollama":
+		return &ollama{base: ollamaURL(), model: model}, Price{}, nil
+	}
+	return nil, Price{}, fmt.Errorf("there is no model %q; use none, claude-cli, anthropic:NAME, openai:NAME or ollama:NAME", name)
+}
+
+func baseURL(variable, standard string) string {
+	return strings.TrimRight(cmp.Or(os.Getenv(variable), standard), "/")
+}

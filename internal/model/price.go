@@ -1,0 +1,68 @@
+package model
+
+import (
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/prompts"
+)
+
+// Price is US dollars for a million tokens.
+type Price struct {
+	Input, Output float64
+	// attempts is how often a provider may go round by itself within one call.
+	attempts int
+}
+
+var dearest = Price{Input: 5, Output: 25}
+
+// priceOf guesses on the high side, so that a cap trips early and not late.
+func priceOf(model string, local bool) Price {
+	switch name := strings.ToLower(model); {
+	case strings.Contains(name, "haiku"):
+		return Price{Input: 1, Output: 5}
+	case strings.Contains(name, "sonnet"):
+		return Price{Input: 3, Output: 15}
+	case strings.Contains(name, "opus"):
+		return dearest
+	case strings.HasPrefix(name, "gpt-") && (strings.Contains(name, "-mini") || strings.Contains(name, "-nano")):
+		return Price{Input: 1, Output: 5}
+	case local && (!strings.HasPrefix(name, "gpt-") || strings.HasPrefix(name, "gpt-oss")):
+		return Price{}
+	}
+	return dearest
+}
+
+func isLocal(base string) bool {
+	address, err := url.Parse(base)
+	if err != nil {
+		return false
+	}
+	ip, _ := netip.ParseAddr(address.Hostname())
+	return address.Hostname() == "localhost" || ip.IsLoopback() || ip.IsPrivate()
+}
+
+func (p Price) of(input, output float64) float64 { return (input*p.Input + output*p.Output) / 1e6 }
+
+func inputTokens(request domain.Request) float64 {
+	return float64(prompts.Tokens(request.System) + prompts.Tokens(request.Prompt))
+}
+
+// most is what a call costs if its answer is as long as it may be.
+func (p Price) most(request domain.Request) float64 {
+	return float64(max(1, p.attempts)) * p.of(inputTokens(request), float64(request.MaxTokens))
+}
+
+// cost believes the provider, unless it claims far less than the text that
+// went to and fro must have cost. Then our own count stands.
+func (p Price) cost(request domain.Request, got answer) float64 {
+	const cachingSavesAtMost = 20
+	counted := p.of(inputTokens(request), float64(min(prompts.Tokens(got.text), request.MaxTokens)))
+	claimed := max(got.usd, p.of(max(0, got.inputTokens), max(0, got.outputTokens)))
+	if claimed >= counted/cachingSavesAtMost {
+		return claimed
+	}
+	return counted
+}
