@@ -96,8 +96,11 @@ func (m *Metered) call(ctx context.Context, request domain.Request) (string, err
 	charge := domain.Charge{ID: rand.Text(), At: m.options.Now(), Model: m.options.Name,
 		Purpose: request.Purpose, Session: request.Session, USD: m.price.most(request)}
 	err := m.options.Store.Reserve(ctx, charge, func(day, session domain.Spend) error { return m.allow(charge, day, session) })
-	if err != nil {
+	if errors.Is(err, domain.ErrDeferred) {
 		return "", err
+	}
+	if err != nil {
+		return "", recorded(err, nil)
 	}
 	timed, cancel := context.WithTimeout(ctx, m.options.Timeout)
 	defer cancel()
@@ -107,7 +110,7 @@ func (m *Metered) call(ctx context.Context, request domain.Request) (string, err
 	}
 	ctx = context.WithoutCancel(ctx)
 	if got == (answer{}) && errors.As(err, new(refusal)) {
-		return "", errors.Join(err, m.options.Store.Release(ctx, charge.ID))
+		return "", recorded(m.options.Store.Release(ctx, charge.ID), err)
 	}
 	if err == nil || got != (answer{}) {
 		// An absurd claim ends the day's calls, but does not wreck the totals.
@@ -119,7 +122,15 @@ func (m *Metered) call(ctx context.Context, request domain.Request) (string, err
 	if got.cutOff {
 		got.text += cutOffNote
 	}
-	return got.text, errors.Join(err, m.options.Store.Settle(ctx, charge.ID, charge.USD))
+	return got.text, recorded(m.options.Store.Settle(ctx, charge.ID, charge.USD), err)
+}
+
+// recorded returns the store's error if there is one, and else the call's.
+func recorded(storeErr, callErr error) error {
+	if storeErr != nil {
+		return fmt.Errorf("%w: %w", ErrLedger, storeErr)
+	}
+	return callErr
 }
 
 const (

@@ -19,6 +19,8 @@ var (
 	ErrUnavailable = errors.New("the model is unavailable")
 	// ErrTooLong is wrapped by the error for a prompt that the model has no room for.
 	ErrTooLong = errors.New("the prompt is too long for the model")
+	// ErrLedger is wrapped by errors of the store, which are no fault of the model or the request.
+	ErrLedger = errors.New("record the cost")
 	// ErrSessionCap is wrapped by a deferral that leaves other sessions free to go on.
 	ErrSessionCap = fmt.Errorf("%w by a cap for one session", domain.ErrDeferred)
 )

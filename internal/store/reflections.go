@@ -27,16 +27,79 @@ func (s *Store) reflections(ctx context.Context, sessions []string) (map[string]
 func (s *Store) SaveReflection(ctx context.Context, session domain.Session, reflection domain.Reflection) (saved bool, err error) {
 	err = s.Tx(ctx, func(tx *Store) error {
 		revision, err := tx.advance(ctx)
+		if err == nil {
+			saved, err = tx.saveReflection(ctx, session, reflection, revision)
+		}
+		return err
+	})
+	return saved, err
+}
+
+func (s *Store) saveReflection(ctx context.Context, session domain.Session, reflection domain.Reflection, revision int64) (bool, error) {
+	n, err := s.exec(ctx, `UPDATE sessions SET reflected_revision = revision, touched = $4, failed_nights = 0, failed_at = 0, failure = ''
+		WHERE ws = $1 AND id = $2 AND revision = $3`, session.ID, session.Revision, revision)
+	if n == 0 || err != nil {
+		return false, err
+	}
+	return true, s.do(ctx, `INSERT INTO reflections (ws, session, body) VALUES ($1, $2, $3)
+		ON CONFLICT (ws, session) DO UPDATE SET body = excluded.body`, session.ID, toJSON(reflection))
+}
+
+// ExtractReflections stores what extract makes of each session, all in one
+// transaction. The turns that it is given have no steps.
+func (s *Store) ExtractReflections(ctx context.Context, ids []string, extract func(domain.Conversation) domain.Reflection) error {
+	return s.Tx(ctx, func(tx *Store) error {
+		revision, err := tx.advance(ctx)
 		if err != nil {
 			return err
 		}
-		n, err := tx.exec(ctx, `UPDATE sessions SET reflected_revision = revision, touched = $4, failed_nights = 0, failed_at = 0, failure = ''
-			WHERE ws = $1 AND id = $2 AND revision = $3`, session.ID, session.Revision, revision)
-		if saved = n > 0; err != nil || !saved {
+		conversations, err := tx.conversations(ctx, withoutSteps, ids)
+		if err != nil {
 			return err
 		}
-		return tx.do(ctx, `INSERT INTO reflections (ws, session, body) VALUES ($1, $2, $3)
-			ON CONFLICT (ws, session) DO UPDATE SET body = excluded.body`, session.ID, toJSON(reflection))
+		for _, c := range conversations {
+			if _, err := tx.saveReflection(ctx, c.Session, extract(c), revision); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
-	return saved, err
+}
+
+// FailReflection records why a session's reflection failed, and counts the night if it is a new one.
+func (s *Store) FailReflection(ctx context.Context, session domain.Session, at domain.Time, why string) error {
+	nights := session.FailedNights
+	if nights == 0 || session.FailedAt.Date() != at.Date() {
+		nights++
+	}
+	return s.Tx(ctx, func(tx *Store) error {
+		return tx.do(ctx, `UPDATE sessions SET failed_nights = $4, failed_at = $5, failure = $6 WHERE ws = $1 AND id = $2 AND revision = $3`,
+			session.ID, session.Revision, nights, at, why)
+	})
+}
+
+// ReopenReflections makes every reflected or parked session due. Each keeps its reflection until it has a new one.
+func (s *Store) ReopenReflections(ctx context.Context) error {
+	return s.Tx(ctx, func(tx *Store) error {
+		return tx.do(ctx, `UPDATE sessions SET reflected_revision = -1, failed_nights = 0, failed_at = 0, failure = '' WHERE ws = $1`)
+	})
+}
+
+// MarkedUnreflected returns the unreflected sessions in which a mark stands.
+func (s *Store) MarkedUnreflected(ctx context.Context) (map[string]bool, error) {
+	signals, err := s.signals(ctx, `AND turn IN (SELECT t.id FROM sessions s CROSS JOIN turns t
+		WHERE s.ws = $1 AND s.reflected_revision <> s.revision AND t.ws = s.ws AND t.session = s.id)`)
+	marked := map[string]bool{}
+	for turn, list := range signals {
+		if len(s.policy.Resolve(list)) > 0 {
+			marked[domain.SessionOf(turn)] = true
+		}
+	}
+	return marked, err
+}
+
+// CountExtracted counts the reflected sessions that no model has seen.
+func (s *Store) CountExtracted(ctx context.Context) (int, error) {
+	return one[int](ctx, s, `SELECT COUNT(*) FROM reflections r CROSS JOIN sessions s WHERE r.ws = $1 AND r.body LIKE $2
+		AND s.ws = r.ws AND s.id = r.session AND s.reflected_revision = s.revision`, `%"model":"`+domain.NoModel+`"%`)
 }
