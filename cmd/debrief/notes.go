@@ -1,0 +1,40 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/memory"
+)
+
+func init() { register(notesCommand) }
+
+func notesCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "notes",
+		GroupID: groupLook,
+		Short:   "List the notes in MEMORY.md and its archive, with their ids",
+		Example: "  debrief notes\n  debrief why mem-1f0c9a7be2d4",
+		Args:    cobra.NoArgs,
+		RunE: a.reading(func(ctx context.Context, w *jobs.Workspace, _ []string) error {
+			notes, err := memory.Notes(ctx, w)
+			if err != nil {
+				return err
+			}
+			return output(a, notes, func(s *screen) {
+				if len(notes) == 0 {
+					s.line("No notes yet. Mark a reply 🧠, or approve a note from `debrief inbox`.")
+					return
+				}
+				rows := [][]string{{"ID", "DATE", "KIND", "TEXT"}}
+				for _, note := range notes {
+					rows = append(rows, []string{note.ID, note.At.Date(), string(note.Kind), inert.Line(note.Text, 90)})
+				}
+				s.table(rows)
+			})
+		}),
+	}
+}
