@@ -13,11 +13,11 @@ import (
 	"github.com/debrief-dev/debrief/jobs/decide"
 	"github.com/debrief-dev/debrief/jobs/deliver"
 	"github.com/debrief-dev/debrief/jobs/ingest"
-	"github.com/debrief-dev/debrief/jobs/memory"
 	"github.com/debrief-dev/debrief/jobs/misses"
 	"github.com/debrief-dev/debrief/jobs/patterns"
 	"github.com/debrief-dev/debrief/jobs/reflections"
 	"github.com/debrief-dev/debrief/jobs/report"
+	"github.com/debrief-dev/debrief/jobs/retention"
 	"github.com/debrief-dev/debrief/jobs/skills"
 )
 
@@ -68,12 +68,37 @@ func Run(ctx context.Context, w *jobs.Workspace, options Options) (Result, error
 		return err
 	}
 	spent := w.Spent()
-	problems, err := runStages(ctx, w, read, deliver.Sync, reflect, misses.Update, patterns.Update, corrections.Propose,
-		memory.Update, compile, decide.Render, send, report.Render)
+	problems, err := runStages(ctx, w, read, retention.Run, deliver.Sync, reflect, misses.Update, patterns.Update, corrections.Propose,
+		compile, decide.Render, send, report.Render, scrub)
 	result.Problems = append(result.Problems, problems...)
 	result.CostUSD = w.Spent() - spent
 	return result, err
 }
+
+// Sweep reflects on the sessions that have gone idle and refreshes memory. It
+// is the part of the run that is worth doing during the day.
+func Sweep(ctx context.Context, w *jobs.Workspace) (problems []string, err error) {
+	return runStages(ctx, w, func(ctx context.Context, w *jobs.Workspace) error {
+		_, err := reflections.Run(ctx, w, false)
+		return err
+	}, decide.Render)
+}
+
+// Refresh makes a change under the run's lock, then rebuilds the views and
+// files and tells outside services. It reads no source and reflects on nothing.
+func Refresh(ctx context.Context, w *jobs.Workspace, change func(context.Context, *jobs.Workspace) error) (problems []string, err error) {
+	compile := func(ctx context.Context, w *jobs.Workspace) error {
+		_, err := skills.Compile(ctx, w)
+		return err
+	}
+	send := func(ctx context.Context, w *jobs.Workspace) error {
+		_, err := deliver.Run(ctx, w)
+		return err
+	}
+	return runStages(ctx, w, change, misses.Update, patterns.Update, corrections.Propose, compile, decide.Render, send, report.Render, scrub)
+}
+
+func scrub(ctx context.Context, w *jobs.Workspace) error { return w.Store.Scrub(ctx) }
 
 type stage func(context.Context, *jobs.Workspace) error
 
@@ -88,11 +113,11 @@ func runStages(ctx context.Context, w *jobs.Workspace, stages ...stage) (problem
 		}
 		for _, run := range stages {
 			switch err := run(ctx, w); {
-			case err == nil:
-			case ctx.Err() == nil && (errors.Is(err, jobs.ErrRetry) || errors.Is(err, domain.ErrDeferred)):
-				if errors.Is(err, jobs.ErrRetry) {
-					problems = append(problems, strings.Split(err.Error(), "\n")...)
-				}
+			case ctx.Err() != nil:
+				return ctx.Err()
+			case errors.Is(err, jobs.ErrRetry):
+				problems = append(problems, strings.Split(err.Error(), "\n")...)
+			case err == nil, errors.Is(err, domain.ErrDeferred):
 			default:
 				return err
 			}

@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+// Blank removes the text of a source's turns from before a time, and returns
+// those turns. Their marks stay, and their sessions do not become due.
+func (s *Store) Blank(ctx context.Context, source string, before domain.Time) (turns []string, err error) {
+	err = s.Tx(ctx, func(tx *Store) error {
+		if source == domain.SourceEvents {
+			if err := tx.do(ctx, `UPDATE usage_events SET text = '' WHERE ws = $1 AND at < $2 AND text <> ''`, before); err != nil {
+				return err
+			}
+		}
+		turns, err = all[string](ctx, tx, `UPDATE turns SET prompt = '', reply = '', steps = '', answer_at = 0, blanked = TRUE
+			WHERE ws = $1 AND session IN (SELECT id FROM sessions WHERE ws = $1 AND source = $2) AND at < $3 AND NOT blanked RETURNING id`, source, before)
+		if err != nil || len(turns) == 0 {
+			return err
+		}
+		sessions := sessionsOf(turns)
+		revision, err := tx.advance(ctx)
+		if err != nil {
+			return err
+		}
+		if err := tx.do(ctx, `UPDATE sessions SET touched = $3 WHERE ws = $1 AND id IN list($2)`, sessions, revision); err != nil {
+			return err
+		}
+		if err := tx.blankReflections(ctx, sessions, turns); err != nil {
+			return err
+		}
+		return tx.SetFact(ctx, scrubFact, "due")
+	})
+	return turns, err
+}
+
+func (s *Store) blankReflections(ctx context.Context, sessions, turns []string) error {
+	reflections, err := s.reflections(ctx, sessions)
+	if err != nil {
+		return err
+	}
+	blanked := make(map[string]bool, len(turns))
+	for _, turn := range turns {
+		blanked[turn] = true
+	}
+	for session, reflection := range reflections {
+		reflection.Unquote(blanked)
+		if err := s.do(ctx, `UPDATE reflections SET body = $3 WHERE ws = $1 AND session = $2`, session, toJSON(reflection)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func sessionsOf(turns []string) []string {
+	sessions := make([]string, len(turns))
+	for i, turn := range turns {
+		sessions[i] = domain.SessionOf(turn)
+	}
+	return domain.Set(sessions)
+}
