@@ -82,3 +82,11 @@ func (a *app) within(open opener, do action) runner {
 		return do(command.Context(), w, args)
 	}
 }
+
+// coverAll makes the user's own workspace the default, for a command given --all.
+func (a *app) coverAll(all bool) (err error) {
+	if all && a.flags.Dir == "" && os.Getenv("DEBRIEF_DIR") == "" {
+		a.flags.Dir, err = config.UserDir()
+	}
+	return err
+}

@@ -11,6 +11,12 @@ import (
 // StateDir is the workspace's private folder.
 const StateDir = ".debrief"
 
+// UserDir is the user's own workspace, for what holds in every project.
+func UserDir() (string, error) {
+	home, err := os.UserConfigDir()
+	return filepath.Join(home, "debrief"), err
+}
+
 // Paths says where the files that an agent loads are written.
 type Paths struct {
 	Memory      string `toml:"memory" trust:"required" jsonschema_description:"The memory file."`

@@ -45,12 +45,12 @@ func trusted(path string, data []byte) bool {
 
 // trustRecord lies outside the workspace, where a cloned repository cannot put it.
 func trustRecord(path string) (string, error) {
-	home, err := os.UserConfigDir()
+	home, err := UserDir()
 	if err != nil {
 		return "", err
 	}
 	path, err = filepath.Abs(path)
-	return filepath.Join(home, "debrief", "trusted", domain.Digest(path)), err
+	return filepath.Join(home, "trusted", domain.Digest(path)), err
 }
 
 // dropUntrusted puts each field that needs trust back to its default.
@@ -61,15 +61,21 @@ func (c *Config) dropUntrusted() {
 			field := got.Type().Field(i)
 			key := prefix + field.Tag.Get("toml")
 			switch {
-			case field.Tag.Get("trust") == "required":
-				if !reflect.DeepEqual(got.Field(i).Interface(), standard.Field(i).Interface()) {
-					got.Field(i).Set(standard.Field(i))
-					c.Ignored = append(c.Ignored, key)
-				}
+			case needsTrust(field.Tag.Get("trust"), got.Field(i), standard.Field(i)):
+				got.Field(i).Set(standard.Field(i))
+				c.Ignored = append(c.Ignored, key)
 			case field.Type.Kind() == reflect.Struct:
 				walk(key+".", got.Field(i), standard.Field(i))
 			}
 		}
 	}
 	walk("", reflect.ValueOf(c).Elem(), reflect.ValueOf(Default(c.Dir)))
+}
+
+// needsTrust reads a field's tag. Any file may lower a cap, but only a trusted one may raise it.
+func needsTrust(tag string, got, standard reflect.Value) bool {
+	if tag == "to raise" {
+		return (got.CanInt() && got.Int() > standard.Int()) || (got.CanFloat() && got.Float() > standard.Float())
+	}
+	return tag == "required" && !reflect.DeepEqual(got.Interface(), standard.Interface())
 }

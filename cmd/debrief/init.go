@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/kballard/go-shellquote"
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/internal/config"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/setup"
+)
+
+func init() { register(initCommand) }
+
+func initCommand(a *app) *cobra.Command {
+	var options setup.Options
+	var yes, dryRun bool
+	command := &cobra.Command{
+		Use:     "init",
+		GroupID: groupConnect,
+		Short:   "Set up Claude Code's hooks, the imports and a nightly schedule",
+		Long: `Set up Claude Code's hooks, the imports and a nightly schedule.
+
+It shows each change, and on a terminal asks before making them. Your own
+settings stay as they are.`,
+		Example: `  debrief init             # this repository
+  debrief init --all       # every project, now and later
+  debrief init --codex     # Codex as well
+  debrief init --undo`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if !slices.Contains(setup.Schedules, options.Schedule) {
+				return usageError("--schedule takes one of %s", strings.Join(setup.Schedules, ", "))
+			}
+			if err := a.coverAll(options.All); err != nil {
+				return err
+			}
+			settings, err := a.settings()
+			if err != nil {
+				return err
+			}
+			if options.Program, options.OnPath, err = ownProgram(); err != nil {
+				return err
+			}
+			plan, err := setup.Make(command.Context(), settings, options)
+			if err != nil {
+				return err
+			}
+			apply := !dryRun && len(plan.Changes) > 0
+			if !a.json {
+				if err := output(a, plan, func(s *screen) { showPlan(s, plan) }); err != nil {
+					return err
+				}
+			}
+			if apply && !yes && isTerminal(os.Stdin) {
+				if err := confirm("Make these changes?"); err != nil {
+					return err
+				}
+			}
+			if apply {
+				if err := a.applyPlan(command.Context(), settings, &plan, options.Undo); err != nil {
+					return err
+				}
+			}
+			return output(a, struct {
+				setup.Plan
+				Applied bool `json:"applied"`
+			}{plan, apply}, func(s *screen) { showInitDone(s, plan, options, apply) })
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&options.All, "all", false, "cover every project, through your own Claude Code settings")
+	flags.BoolVar(&options.Codex, "codex", false, "also set up Codex: AGENTS.md and the MCP server")
+	flags.BoolVar(&options.Undo, "undo", false, "remove what init added")
+	flags.StringVar(&options.Schedule, "schedule", "auto", "the `scheduler`: "+strings.Join(setup.Schedules, ", "))
+	flags.BoolVar(&yes, "yes", false, "do not ask")
+	flags.BoolVar(&dryRun, "dry-run", false, "only show the changes")
+	return command
+}
+
+// ownProgram prefers the name on PATH, which survives an upgrade that moves the binary.
+func ownProgram() (path string, onPath bool, err error) {
+	if path, err = os.Executable(); err != nil {
+		return "", false, err
+	}
+	if found, err := exec.LookPath("debrief"); err == nil {
+		self, _ := os.Stat(path)
+		if other, _ := os.Stat(found); os.SameFile(self, other) {
+			return found, true, nil
+		}
+	}
+	return path, false, nil
+}
+
+func (a *app) applyPlan(ctx context.Context, settings *config.Config, plan *setup.Plan, undo bool) error {
+	if !undo {
+		// Making the store now keeps that cost out of the first hook.
+		w, err := jobs.Open(ctx, settings, a.clock)
+		if err != nil {
+			return err
+		}
+		defer w.Close()
+	}
+	return plan.Apply(ctx)
+}
+
+func showPlan(s *screen, plan setup.Plan) {
+	for _, change := range plan.Changes {
+		s.heading("%s", change.Path)
+		diff := udiff.Unified("", "", change.Before, change.After)
+		s.block("  ", diff[max(0, strings.Index(diff, "@@")):])
+	}
+	for _, command := range slices.Concat(plan.Stop, plan.Start) {
+		s.heading("Runs: %s", shellquote.Join(command...))
+	}
+}
+
+func showInitDone(s *screen, plan setup.Plan, options setup.Options, applied bool) {
+	for _, notice := range plan.Notices {
+		s.line("%s", notice)
+	}
+	switch {
+	case len(plan.Changes) == 0:
+		s.line("There is nothing to change.")
+	case applied && options.Undo:
+		s.line("Undone. What debrief has learned is still in .debrief, MEMORY.md and your skills.")
+	case applied && options.All:
+		s.line("Done. Type ✅ or ❌ alone in Claude Code to mark a reply. `debrief run --all` reads your history now.")
+	case applied:
+		s.line("Done. Type ✅ or ❌ alone in Claude Code to mark a reply. `debrief run` reads your history now.")
+	}
+}

@@ -1,0 +1,45 @@
+// Package agents edits the files through which Claude Code and Codex are
+// configured, in ways that can be undone exactly. It is not a public API.
+package agents
+
+import "strings"
+
+// Section is a marked run of lines in a file that belongs to the user.
+type Section struct {
+	Begin, End string
+}
+
+// MarkdownSection is marked by comments, which agents do not load.
+func MarkdownSection(name string) Section {
+	return Section{"<!-- debrief init: " + name + " -->", "<!-- end of debrief init: " + name + " -->"}
+}
+
+// HashSection is marked by # comments, for TOML and crontabs.
+func HashSection(name string) Section {
+	return Section{"# debrief init: " + name, "# end of debrief init: " + name}
+}
+
+// Set returns text with the section holding lines. With no lines, it returns text without the section.
+func (s Section) Set(text string, lines ...string) string {
+	newline := "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	before, rest, _ := strings.Cut(text, s.Begin+newline)
+	_, after, found := strings.Cut(rest, s.End)
+	if found {
+		after = strings.TrimPrefix(after, newline)
+		if after == "" || strings.HasSuffix(before, newline+newline) {
+			before = strings.TrimSuffix(before, newline)
+		}
+	} else {
+		before, after = text, ""
+	}
+	if len(lines) == 0 {
+		return before + after
+	}
+	if before != "" && (after == "" || strings.HasSuffix(text[:strings.Index(text, s.Begin)], newline+newline)) {
+		before += newline
+	}
+	return before + s.Begin + newline + strings.Join(lines, newline) + newline + s.End + newline + after
+}
