@@ -105,7 +105,7 @@ func (s *Store) bind(args []any) []any {
 	for _, arg := range args {
 		switch value := arg.(type) {
 		case string:
-			arg = storable(value)
+			arg = domain.Storable(value)
 		case []string:
 			arg = "[]"
 			if len(value) > 0 {
@@ -117,11 +117,6 @@ func (s *Store) bind(args []any) []any {
 		bound = append(bound, arg)
 	}
 	return bound
-}
-
-// storable drops what PostgreSQL refuses in text, so that both databases hold the same.
-func storable(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD")
 }
 
 // toJSON encodes a column. It is given only our own plain structs, which always encode.
@@ -142,3 +137,5 @@ func fromJSON[T any](column string, into *T) error {
 	}
 	return json.Unmarshal([]byte(column), into)
 }
+
+func storable(text string) string { return domain.Storable(text) }

@@ -24,12 +24,16 @@ func (s *Store) Unreflected(ctx context.Context) ([]domain.Session, error) {
 
 // Conversations returns those of the sessions that exist, whole, in order of id.
 func (s *Store) Conversations(ctx context.Context, ids []string) ([]domain.Conversation, error) {
+	return s.conversations(ctx, withSteps, ids)
+}
+
+func (s *Store) conversations(ctx context.Context, steps string, ids []string) ([]domain.Conversation, error) {
 	sessions, err := s.sessions(ctx, `AND id IN list($2) AND turn_count > 0 ORDER BY id`, ids)
 	if err != nil {
 		return nil, err
 	}
 	// Read after the sessions, so that a revision is never newer than its turns.
-	turns, err := s.turns(ctx, withSteps, `AND t.session IN list($2)`, ids)
+	turns, err := s.turns(ctx, steps, `AND t.session IN list($2)`, ids)
 	if err != nil {
 		return nil, err
 	}

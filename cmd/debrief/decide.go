@@ -1,0 +1,85 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/decide"
+	"github.com/debrief-dev/debrief/jobs/memory"
+)
+
+func init() { register(approveCommand, rejectCommand, forgetCommand) }
+
+func approveCommand(a *app) *cobra.Command {
+	decision := decide.Decision{Verb: decide.Approve}
+	command := a.decisionCommand(&decision, "Put a proposal in force", `  debrief approve skill-1f0c9a7be2d4
+  debrief approve pref-5be20c11a7d3 --text "Keep commit subjects under 60 characters."`)
+	command.Flags().StringVar(&decision.Text, "text", "", "approve this `wording` instead")
+	return command
+}
+
+func rejectCommand(a *app) *cobra.Command {
+	return a.decisionCommand(&decide.Decision{Verb: decide.Reject}, "Turn a proposal down; approving it later undoes that", "  debrief reject skill-1f0c9a7be2d4")
+}
+
+func forgetCommand(a *app) *cobra.Command {
+	command := a.decisionCommand(&decide.Decision{Verb: decide.Forget}, "Take an approved proposal, or a note, out of force", "  debrief forget pref-5be20c11a7d3")
+	forgetProposal := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if !domain.IsNoteID(args[0]) {
+			return forgetProposal(command, args)
+		}
+		return a.writing(func(ctx context.Context, w *jobs.Workspace, args []string) error {
+			note, err := memory.Forget(ctx, w, args[0])
+			if err != nil {
+				return err
+			}
+			return output(a, note, func(s *screen) { s.line("Forgot %s.", note.ID) })
+		})(command, args)
+	}
+	return command
+}
+
+func (a *app) decisionCommand(decision *decide.Decision, short, example string) *cobra.Command {
+	command := &cobra.Command{
+		Use:     string(decision.Verb) + " ID",
+		GroupID: groupDecide,
+		Short:   short,
+		Example: example,
+		Args:    cobra.ExactArgs(1),
+		RunE: a.writing(func(ctx context.Context, w *jobs.Workspace, args []string) error {
+			decision.ID, decision.By, decision.Via = args[0], cmp.Or(decision.By, w.Me()), domain.ViaCommand
+			p, err := decide.Apply(ctx, w, *decision)
+			if err != nil {
+				return err
+			}
+			return output(a, p, func(s *screen) { showDecided(s, w, p) })
+		}),
+	}
+	command.Flags().StringVar(&decision.By, "user", "", "the `person` who decides (default you)")
+	return command
+}
+
+func showDecided(s *screen, w *jobs.Workspace, p domain.Proposal) {
+	s.line("%s is %s: %s", p.ID, proposalState(p), p.Title)
+	if !p.Live() {
+		return
+	}
+	paths := w.Config.Paths
+	switch {
+	case p.Kind == domain.KindSkill && p.Draft != nil && p.Draft.Change == domain.RetireSkill:
+		s.line("Removed %s/%s.", paths.Skills, p.Name)
+	case p.Kind == domain.KindSkill:
+		s.line("Installed as %s/%s/SKILL.md.", paths.Skills, p.Name)
+	case p.Kind == domain.KindRule:
+		s.line("It is now a Q task; see `debrief tasks`.")
+	case p.Kind == domain.KindPreference:
+		s.line("See `debrief preferences`. The owner's are in %s.", paths.Preferences)
+	case !p.Private:
+		s.line("Written to %s.", paths.Memory)
+	}
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/inspect"
+	"github.com/debrief-dev/debrief/jobs/memory"
+	"github.com/debrief-dev/debrief/jobs/patterns"
+	"github.com/debrief-dev/debrief/jobs/react"
+)
+
+func init() { register(showCommand) }
+
+func showCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "show ID",
+		GroupID: groupLook,
+		Short:   "Print a session, turn, pattern, proposal, note or miss group, with its evidence",
+		Example: "  debrief show s1\n  debrief show last\n  debrief show skill-1f0c9a7be2d4",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.reading(func(ctx context.Context, w *jobs.Workspace, args []string) error {
+			for _, show := range []func(context.Context, *jobs.Workspace, string) error{
+				a.showSession, a.showOneTurn, a.showProposal, a.showPattern, a.showNote,
+			} {
+				if err := show(ctx, w, args[0]); !errors.Is(err, domain.ErrNotFound) {
+					return err
+				}
+			}
+			return fmt.Errorf("nothing has the id %q; `debrief sessions`, `patterns`, `inbox --all` and `notes` list ids", args[0])
+		}),
+	}
+}
+
+func (a *app) showSession(ctx context.Context, w *jobs.Workspace, id string) error {
+	session, err := inspect.FindSession(ctx, w, id)
+	if err != nil {
+		return err
+	}
+	return output(a, session, func(s *screen) {
+		s.heading("%s (%s, %s) %s", session.ID, session.Source, session.State, countsText(session.Counts))
+		if session.Failure != "" {
+			s.line("Its last reflection failed: %s", session.Failure)
+		}
+		for _, turn := range session.Turns {
+			printTurn(s, turn, false)
+		}
+		if session.Reflection != nil {
+			printReflection(s, *session.Reflection)
+		}
+	})
+}
+
+func (a *app) showOneTurn(ctx context.Context, w *jobs.Workspace, id string) error {
+	turn, err := react.Turn(ctx, w, id)
+	if err != nil {
+		return err
+	}
+	derived, err := w.Store.RestingOn(ctx, []string{turn.ID})
+	if err != nil {
+		return err
+	}
+	return output(a, struct {
+		domain.Turn
+		Verdict  domain.Verdict `json:"verdict"`
+		Supports []string       `json:"supports"`
+	}{turn, turn.Marks.Verdict(), derived}, func(s *screen) {
+		printTurn(s, turn, true)
+		if len(derived) > 0 {
+			s.heading("These rest on it")
+			for _, id := range derived {
+				s.line("  %s", id)
+			}
+		}
+	})
+}
+
+func (a *app) showProposal(ctx context.Context, w *jobs.Workspace, id string) error {
+	p, err := w.Store.Proposal(ctx, id)
+	if err != nil {
+		return err
+	}
+	turns, err := w.Store.TurnTexts(ctx, p.Evidence)
+	if err != nil {
+		return err
+	}
+	return output(a, struct {
+		domain.Proposal
+		EvidenceTurns []domain.Turn `json:"evidence_turns"`
+	}{p, turns}, func(s *screen) {
+		s.heading("%s: %s", p.ID, p.Title)
+		s.block("", p.Why)
+		showDecision(s, p)
+		s.line("")
+		s.block("  │ ", p.Text)
+		if p.Draft != nil {
+			s.heading("Checks")
+			for _, check := range p.Draft.Checks {
+				s.line("  %s %s: %s", check.Name, check.Outcome, check.Detail)
+			}
+		}
+		printEvidence(s, turns)
+	})
+}
+
+func (a *app) showPattern(ctx context.Context, w *jobs.Workspace, id string) error {
+	pattern, err := patterns.Find(ctx, w, id)
+	if err != nil {
+		return err
+	}
+	turns, err := w.Store.TurnTexts(ctx, pattern.Turns)
+	if err != nil {
+		return err
+	}
+	return output(a, struct {
+		domain.Pattern
+		EvidenceTurns []domain.Turn `json:"evidence_turns"`
+	}{pattern, turns}, func(s *screen) {
+		s.heading("%s: %s", pattern.ID, pattern.Title)
+		s.line("%d turns in %d sessions, %d of them verified. To confirm the rest: `debrief react %s ✅`.",
+			len(pattern.Turns), pattern.Sessions, pattern.Verified, pattern.ID)
+		printEvidence(s, turns)
+	})
+}
+
+func (a *app) showNote(ctx context.Context, w *jobs.Workspace, id string) error {
+	note, err := memory.Find(ctx, w, id)
+	if err != nil {
+		return err
+	}
+	turns, err := w.Store.TurnTexts(ctx, note.Evidence)
+	if err != nil {
+		return err
+	}
+	return output(a, note, func(s *screen) {
+		s.heading("%s (%s, %s, %s)", note.ID, note.Kind, note.User, note.At.Date())
+		s.block("  │ ", note.Text)
+		printEvidence(s, turns)
+	})
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/inspect"
+)
+
+func init() { register(whyCommand) }
+
+func whyCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "why ID",
+		GroupID: groupLook,
+		Short:   "Trace a skill, a note or a preference back to the people behind it",
+		Example: "  debrief why add-migration\n  debrief why mem-1f0c9a7be2d4",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.reading(func(ctx context.Context, w *jobs.Workspace, args []string) error {
+			chain, err := inspect.Why(ctx, w, args[0])
+			if err != nil {
+				return err
+			}
+			return output(a, chain, func(s *screen) { showChain(s, chain) })
+		}),
+	}
+}
+
+func showChain(s *screen, chain inspect.Chain) {
+	s.heading("%s: %s", chain.ID, inert.Line(chain.Title, 100))
+	if chain.Subject != "" {
+		s.line("It arose from %s.", chain.Subject)
+	}
+	if chain.Model != "" {
+		s.line("Model: %s.", chain.Model)
+	}
+	if chain.Proposal != nil {
+		showDecision(s, *chain.Proposal)
+	}
+	s.heading("It rests on")
+	if len(chain.Turns) == 0 {
+		s.line("  no stored turn")
+	}
+	for _, turn := range chain.Turns {
+		s.line("  %s  %s  %s: %s", turn.ID, turn.At.Date(), cmp.Or(turn.User, "someone"), inert.Line(cmp.Or(turn.Prompt, turn.Answer()), 70))
+		for _, mark := range turn.Marks {
+			how := ""
+			if mark.Bulk {
+				how = ", with its whole pattern"
+			}
+			s.line("      %s by %s on %s%s", mark.Emoji, mark.User, mark.At.Date(), how)
+		}
+		if i := slices.IndexFunc(chain.Reflections, func(r inspect.Reflected) bool { return r.Session == turn.Session }); i >= 0 {
+			r := chain.Reflections[i]
+			s.line("      reflected on %s, model %s, prompt %s", r.At.Date(), r.Model, cmp.Or(r.PromptVersion, "none"))
+		}
+	}
+}
+
+func showDecision(s *screen, p domain.Proposal) {
+	s.line("Proposed on %s.", p.CreatedAt.Date())
+	switch {
+	case p.PullRequest != "":
+		s.line("Its pull request decides: %s", p.PullRequest)
+	case p.State == domain.Proposed:
+		s.line("It awaits you: `debrief approve %s` or `debrief reject %s`.", p.ID, p.ID)
+	case p.State == domain.Active:
+		s.line("Approved by %s on %s, by %s.", p.DecidedBy, p.DecidedAt.Date(), p.DecidedVia)
+	default:
+		s.line("Rejected by %s on %s, by %s.", p.DecidedBy, p.DecidedAt.Date(), p.DecidedVia)
+	}
+	if p.ForgottenAt != 0 {
+		s.line("Forgotten on %s.", p.ForgottenAt.Date())
+	}
+}
