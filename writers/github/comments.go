@@ -1,0 +1,68 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	gh "github.com/google/go-github/v60/github"
+)
+
+// Comment is what a person wrote on a pull request.
+type Comment struct{ ID, Author, Text string }
+
+// Comments returns what people wrote in the thread, on lines and in reviews. An
+// approval asks for nothing, and is left out.
+func (c *Client) Comments(ctx context.Context, number int) ([]Comment, error) {
+	var all []Comment
+	add := func(place string, id int64, author *gh.User, text string) {
+		if author.GetType() != "Bot" && strings.TrimSpace(text) != "" {
+			all = append(all, Comment{fmt.Sprint(place, id), author.GetLogin(), text})
+		}
+	}
+	thread, err := pages(func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
+		return c.api.Issues.ListComments(ctx, c.owner, c.name, number, &gh.IssueListCommentsOptions{ListOptions: page})
+	})
+	if err != nil {
+		return nil, failed("read the comments", err)
+	}
+	for _, comment := range thread {
+		add("thread-", comment.GetID(), comment.GetUser(), comment.GetBody())
+	}
+	lines, err := pages(func(page gh.ListOptions) ([]*gh.PullRequestComment, *gh.Response, error) {
+		return c.api.PullRequests.ListComments(ctx, c.owner, c.name, number, &gh.PullRequestListCommentsOptions{ListOptions: page})
+	})
+	if err != nil {
+		return nil, failed("read the comments", err)
+	}
+	for _, comment := range lines {
+		add("line-", comment.GetID(), comment.GetUser(), aboutLine(comment.GetDiffHunk())+comment.GetBody())
+	}
+	reviews, err := pages(func(page gh.ListOptions) ([]*gh.PullRequestReview, *gh.Response, error) {
+		return c.api.PullRequests.ListReviews(ctx, c.owner, c.name, number, &page)
+	})
+	for _, review := range reviews {
+		if state := review.GetState(); state == "COMMENTED" || state == "CHANGES_REQUESTED" {
+			add("review-", review.GetID(), review.GetUser(), review.GetBody())
+		}
+	}
+	return all, failed("read the reviews", err)
+}
+
+// aboutLine names the line that a comment is on, which is the last of its hunk.
+func aboutLine(hunk string) string {
+	if i := strings.LastIndexByte(hunk, '\n'); i >= 0 && len(hunk) > i+2 {
+		return fmt.Sprintf("On the line %q: ", hunk[i+2:])
+	}
+	return ""
+}
+
+// CanWrite reports whether a person has write access to the repository.
+func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
+	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, c.owner, c.name, login)
+	if missing(err) {
+		return false, nil
+	}
+	return slices.Contains([]string{"admin", "maintain", "write", "push"}, level.GetPermission()), failed("read a commenter's access", err)
+}

@@ -1,0 +1,107 @@
+package github
+
+import (
+	"context"
+	"fmt"
+
+	gh "github.com/google/go-github/v60/github"
+
+	"github.com/debrief-dev/debrief/writers/branch"
+)
+
+// Base implements branch.Repo.
+func (c *Client) Base(ctx context.Context) (branch.Commit, error) {
+	head, err := c.Head(ctx, c.options.Base)
+	if err == nil && head.SHA == "" {
+		err = fmt.Errorf("the repository has no branch %s; make a first commit, or correct github.base", c.options.Base)
+	}
+	return head, err
+}
+
+// Head implements branch.Repo.
+func (c *Client) Head(ctx context.Context, name string) (branch.Commit, error) {
+	ref, _, err := c.api.Git.GetRef(ctx, c.owner, c.name, "heads/"+name)
+	if missing(err) {
+		return branch.Commit{}, nil
+	}
+	if err != nil {
+		return branch.Commit{}, failed("read a branch", err)
+	}
+	return c.Commit(ctx, ref.GetObject().GetSHA())
+}
+
+// Commit implements branch.Repo.
+func (c *Client) Commit(ctx context.Context, sha string) (branch.Commit, error) {
+	commit, _, err := c.api.Git.GetCommit(ctx, c.owner, c.name, sha)
+	return branch.Commit{SHA: sha, Tree: commit.GetTree().GetSHA(), Message: commit.GetMessage()}, failed("read a commit", err)
+}
+
+// Read implements branch.Repo.
+func (c *Client) Read(ctx context.Context, sha, path string) (string, error) {
+	file, _, _, err := c.api.Repositories.GetContents(ctx, c.owner, c.name, path, &gh.RepositoryContentGetOptions{Ref: sha})
+	switch {
+	case missing(err):
+		return "", nil
+	case err != nil:
+		return "", failed("read a file", err)
+	case file == nil:
+		return "", branch.ErrStale // It is a folder.
+	}
+	content, err := file.GetContent()
+	return content, failed("read a file", err)
+}
+
+// WriteTree implements branch.Repo.
+func (c *Client) WriteTree(ctx context.Context, base string, files []branch.File) (string, error) {
+	entries := make([]*gh.TreeEntry, len(files))
+	for i, file := range files {
+		entries[i] = &gh.TreeEntry{Path: &file.Path, Mode: new("100644"), Type: new("blob")}
+		if file.Content != "" {
+			entries[i].Content = &file.Content
+		}
+	}
+	tree, _, err := c.api.Git.CreateTree(ctx, c.owner, c.name, base, entries)
+	return tree.GetSHA(), failed("write the files", err)
+}
+
+// WriteCommit implements branch.Repo.
+func (c *Client) WriteCommit(ctx context.Context, message, tree, parent string) (string, error) {
+	commit, _, err := c.api.Git.CreateCommit(ctx, c.owner, c.name,
+		&gh.Commit{Message: &message, Tree: &gh.Tree{SHA: &tree}, Parents: []*gh.Commit{{SHA: &parent}}}, nil)
+	return commit.GetSHA(), failed("write the commit", err)
+}
+
+// Move implements branch.Repo.
+func (c *Client) Move(ctx context.Context, name, from, to string) (err error) {
+	if from == "" {
+		_, _, err = c.api.Git.CreateRef(ctx, c.owner, c.name, reference(name, to))
+	} else {
+		_, _, err = c.api.Git.UpdateRef(ctx, c.owner, c.name, reference(name, to), false)
+	}
+	return failed("write the branch", err)
+}
+
+// Delete implements branch.Repo.
+func (c *Client) Delete(ctx context.Context, name string) error {
+	_, err := c.api.Git.DeleteRef(ctx, c.owner, c.name, "heads/"+name)
+	return failed("delete the branch", err)
+}
+
+// empty replaces our commits on a branch with one that changes nothing. A
+// closed pull request goes on showing its last diff, even with its branch gone.
+func (c *Client) empty(ctx context.Context, name, from string) error {
+	start, err := c.Commit(ctx, from)
+	if err != nil {
+		return err
+	}
+	sha, err := branch.Write(ctx, c, withdrawnTitle, start.SHA, start.Tree, start.SHA)
+	if err != nil {
+		return err
+	}
+	_, _, err = c.api.Git.UpdateRef(ctx, c.owner, c.name, reference(name, sha), true)
+	return failed("empty the branch", err)
+}
+
+func reference(name, sha string) *gh.Reference {
+	return &gh.Reference{Ref: new("refs/heads/" + name), Object: &gh.GitObject{SHA: &sha}}
+}

@@ -1,0 +1,134 @@
+package github
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	gh "github.com/google/go-github/v60/github"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/writers/branch"
+	"github.com/debrief-dev/debrief/writers/remote"
+)
+
+// What stands in place of something that was taken back. The marker keeps us from reading its closing as a no.
+const (
+	withdrawnTitle = "Withdrawn by debrief"
+	withdrawnBody  = "<!-- debrief:withdrawn -->\ndebrief has withdrawn this: its evidence was taken back or erased, or it was decided elsewhere."
+)
+
+// Pull is a pull request as it now stands. The zero value is none.
+type Pull struct {
+	Number   int
+	URL      string
+	Standing domain.Standing
+	// Head is its last commit.
+	Head     string
+	MergedBy string
+
+	text   Text
+	labels []*gh.Label
+}
+
+func pullOf(p *gh.PullRequest) Pull {
+	pull := Pull{Number: p.GetNumber(), URL: p.GetHTMLURL(), Standing: domain.Standing(p.GetState()), Head: p.GetHead().GetSHA(),
+		MergedBy: p.GetMergedBy().GetLogin(), text: Text{p.GetTitle(), p.GetBody()}, labels: p.Labels}
+	if p.GetMerged() || (p != nil && p.MergedAt != nil) {
+		pull.Standing = domain.StandingMerged
+	}
+	return pull
+}
+
+// Find returns a branch's latest pull request that we have not withdrawn. A known number saves a search.
+func (c *Client) Find(ctx context.Context, name string, number int) (Pull, error) {
+	if number != 0 {
+		found, _, err := c.api.PullRequests.Get(ctx, c.owner, c.name, number)
+		if !missing(err) && !withdrawn(found.GetState(), found.GetBody()) {
+			return pullOf(found), failed("read the pull request", err)
+		}
+	}
+	all, err := pages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
+		return c.api.PullRequests.List(ctx, c.owner, c.name, &gh.PullRequestListOptions{State: "all", Head: c.owner + ":" + name, ListOptions: page})
+	})
+	var latest *gh.PullRequest
+	for _, found := range all {
+		if found.GetHead().GetRef() == name && !withdrawn(found.GetState(), found.GetBody()) && found.GetNumber() > latest.GetNumber() {
+			latest = found
+		}
+	}
+	return pullOf(latest), failed("look for the pull request", err)
+}
+
+func withdrawn(state, body string) bool { return state == "closed" && body == withdrawnBody }
+
+// Open opens a pull request for a branch.
+func (c *Client) Open(ctx context.Context, name string, text Text) (Pull, error) {
+	request := &gh.NewPullRequest{Title: &text.Title, Body: &text.Body, Head: &name, Base: &c.options.Base, Draft: new(c.options.Draft)}
+	opened, _, err := c.api.PullRequests.Create(ctx, c.owner, c.name, request)
+	if remote.Is(err, http.StatusUnprocessableEntity, "draft") {
+		request.Draft = nil
+		opened, _, err = c.api.PullRequests.Create(ctx, c.owner, c.name, request)
+	}
+	if remote.Is(err, http.StatusUnprocessableEntity, "no commits between") {
+		return Pull{}, branch.ErrNoChange
+	}
+	return pullOf(opened), failed("open the pull request", err)
+}
+
+// Label adds the labels that a pull request lacks. It does without them if GitHub refuses.
+func (c *Client) Label(ctx context.Context, pull Pull) error {
+	lacking := slices.DeleteFunc(slices.Clone(c.options.Labels), func(name string) bool {
+		return slices.ContainsFunc(pull.labels, func(label *gh.Label) bool { return strings.EqualFold(label.GetName(), name) })
+	})
+	if len(lacking) == 0 {
+		return nil
+	}
+	_, _, err := c.api.Issues.AddLabelsToIssue(ctx, c.owner, c.name, pull.Number, lacking)
+	if failure, ok := remote.Plain(err).(*remote.Error); ok && !failure.Transient() {
+		return nil
+	}
+	return failed("label the pull request", err)
+}
+
+// Reword gives a pull request this title and body.
+func (c *Client) Reword(ctx context.Context, pull Pull, text Text) error {
+	if pull.text == text {
+		return nil
+	}
+	_, _, err := c.api.PullRequests.Edit(ctx, c.owner, c.name, pull.Number, &gh.PullRequest{Title: &text.Title, Body: &text.Body})
+	return failed("update the pull request", err)
+}
+
+// Unquote removes people's words from a pull request's body, and nothing else.
+func (c *Client) Unquote(ctx context.Context, pull Pull) error {
+	text := pull.text
+	text.Body, _, _ = strings.Cut(text.Body, quotesMarker)
+	return c.Reword(ctx, pull, text)
+}
+
+// Withdraw closes a pull request, empties it and deletes its branch. One that
+// was merged, or that a person has committed to, only loses its quotes.
+func (c *Client) Withdraw(ctx context.Context, name string, pull Pull) error {
+	head, err := c.Head(ctx, name)
+	if err != nil {
+		return err
+	}
+	start, ours := head.Start()
+	if pull.Standing == domain.StandingMerged || (pull.Number != 0 && head.SHA != "" && !ours) {
+		return c.Unquote(ctx, pull)
+	}
+	if pull.Standing == domain.StandingOpen && ours {
+		if err := c.empty(ctx, name, start); err != nil {
+			return err
+		}
+	}
+	if pull.Number != 0 {
+		_, _, err := c.api.PullRequests.Edit(ctx, c.owner, c.name, pull.Number, &gh.PullRequest{Title: new(withdrawnTitle), Body: new(withdrawnBody), State: new("closed")})
+		if err != nil {
+			return failed("close the pull request", err)
+		}
+	}
+	return branch.Remove(ctx, c, name)
+}

@@ -1,0 +1,185 @@
+package github
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+)
+
+// Text is the title and body of a pull request or an issue.
+type Text struct{ Title, Body string }
+
+// quotesMarker starts the last part of a body, which holds people's words and can be cut off.
+const quotesMarker = "\n\n<!-- debrief:quotes -->"
+
+// These keep a body readable, and within GitHub's 65,536 characters.
+const (
+	mostRows   = 25
+	mostQuotes = 3
+	mostCited  = 4
+	lineLimit  = 200
+	textLimit  = 1100
+)
+
+// Evidence is what a proposal rests on.
+type Evidence struct {
+	// Turns are oldest first, and all shareable.
+	Turns []domain.Turn
+	// Quotes allows people's words, and the ids that would name their sessions.
+	Quotes bool
+}
+
+// Quoted returns the turns whose prompts a body shows: the latest few that differ.
+func (e Evidence) Quoted() (quoted []domain.Turn) {
+	for _, turn := range slices.Backward(e.Turns) {
+		repeats := slices.ContainsFunc(quoted, func(other domain.Turn) bool { return other.Prompt == turn.Prompt })
+		if e.Quotes && turn.Typed() != "" && !repeats && len(quoted) < mostQuotes {
+			quoted = append(quoted, turn)
+		}
+	}
+	slices.Reverse(quoted)
+	return quoted
+}
+
+// SkillText words a skill's pull request. Whatever came from a conversation or
+// a model is in a fence or a code span, where it mentions nobody and closes nothing.
+func SkillText(p domain.Proposal, evidence Evidence) Text {
+	verb := map[domain.Change]string{domain.EditSkill: "Edit", domain.RetireSkill: "Retire"}[p.Draft.Change]
+	title := inert.Line(fmt.Sprintf("%s the skill %s", cmp.Or(verb, "Add"), p.Name), 100)
+	origin := "Drafted by " + inert.Code(inert.Line(p.Model, lineLimit)) + "."
+	if cmp.Or(p.Model, domain.NoModel) == domain.NoModel {
+		origin = "Extracted without a model."
+	}
+	return Text{title, join(
+		section("What", fence(p.Draft.Description)),
+		section("Why", join(evidence.summary()+" "+origin, fence(p.Why))),
+		section("Steps, and the turns that show them", evidence.steps(p.Draft.Steps)),
+		section("Checks", checks(p.Draft.Checks)),
+		section("Deciding", "**Merge** to approve. **Close** to say no; reopening undoes that. Comments from people with write access lead to a "+
+			"revision, if debrief has a model. Once you commit to this branch, debrief leaves it alone. "+
+			"For all the evidence, run "+inert.Code("debrief show "+p.ID)+"."),
+	) + evidence.quotes()}
+}
+
+func (e Evidence) summary() string {
+	if len(e.Turns) == 0 {
+		return "No turn can be shown here."
+	}
+	var sessions, people []string
+	var counts domain.Counts
+	bulk := 0
+	for _, turn := range e.Turns {
+		sessions, people = append(sessions, turn.Session), append(people, turn.User)
+		counts.Add(turn.Marks)
+		if turn.Marks.BulkOnly() {
+			bulk++
+		}
+	}
+	dates := slices.Compact([]string{e.Turns[0].At.Date(), e.Turns[len(e.Turns)-1].At.Date()})
+	summary := fmt.Sprintf("It rests on %s in %s by %s (%s): %d ✅, %d ❌.", count(len(e.Turns), "turn", "turns"),
+		count(len(domain.Set(sessions)), "session", "sessions"), count(len(domain.Set(people)), "person", "people"),
+		strings.Join(dates, " to "), counts.Success, counts.Failure)
+	if bulk > 0 {
+		summary += fmt.Sprintf(" %d of the ✅ came from confirming the whole pattern at once.", bulk)
+	}
+	return summary
+}
+
+func (e Evidence) steps(traces []domain.Trace) string {
+	var rows []string
+	for i, trace := range traces {
+		rows = append(rows, fmt.Sprintf("%d. %s — %s", i+1, inert.Code(inert.Line(trace.Text, lineLimit)), e.cite(trace.Turns)))
+	}
+	return list(rows)
+}
+
+// cite names turns by id, or where ids may not be shown by their place in the evidence.
+func (e Evidence) cite(ids []string) string {
+	var names []string
+	for i, turn := range e.Turns {
+		switch {
+		case !slices.Contains(ids, turn.ID):
+		case e.Quotes:
+			names = append(names, inert.Code(inert.Line(turn.ID, 100)))
+		default:
+			names = append(names, fmt.Sprintf("turn %d", i+1))
+		}
+	}
+	switch {
+	case len(names) == 0:
+		return "no turn that can be shown"
+	case len(names) > mostCited:
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostCited], ", "), len(names)-mostCited)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (e Evidence) quotes() string {
+	var quotes []string
+	for _, turn := range e.Quoted() {
+		quotes = append(quotes, fmt.Sprintf("%s, %s:\n%s", inert.Code(inert.Line(turn.ID, 100)), turn.At.Date(), fence(inert.Line(turn.Typed(), 400))))
+	}
+	if len(quotes) == 0 {
+		return ""
+	}
+	return quotesMarker + "\n" + section("In their words", join(quotes...))
+}
+
+func checks(results []domain.Check) string {
+	icons := map[domain.Outcome]string{domain.CheckPassed: "✅", domain.CheckFailed: "❌", domain.CheckSkipped: "➖"}
+	var rows []string
+	for _, check := range results {
+		row := fmt.Sprintf("- %s **%s** %s", icons[check.Outcome], check.Name, check.Outcome)
+		if check.Detail != "" {
+			row += ": " + inert.Code(inert.Line(check.Detail, lineLimit))
+		}
+		rows = append(rows, row)
+	}
+	return list(rows)
+}
+
+func list(rows []string) string {
+	if len(rows) > mostRows {
+		rows = append(rows[:mostRows], fmt.Sprintf("\nAnd %d more.", len(rows)-mostRows))
+	}
+	return strings.Join(rows, "\n")
+}
+
+// fence wraps its text, because GitHub scrolls a long line in a fence sideways.
+func fence(text string) string {
+	const width = 100
+	if text = inert.Line(text, textLimit); text == "" {
+		return ""
+	}
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return inert.Fence(strings.Join(lines, "\n"), "text")
+}
+
+func section(heading, body string) string {
+	if body == "" {
+		return ""
+	}
+	return "### " + heading + "\n" + body
+}
+
+func join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}

@@ -1,0 +1,121 @@
+// Package slack posts approval cards and digests, and reads the reactions on a
+// card. It looks before each write, so any call may be repeated. It is not a public API.
+package slack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	api "github.com/slack-go/slack"
+
+	"github.com/debrief-dev/debrief/writers/remote"
+)
+
+// blockPrefix starts the id of the first block of each of our messages. The rest is its key.
+const blockPrefix = "debrief-"
+
+// API returns a Web API client whose HTTP failures are *remote.Error.
+func API(url, token string) *api.Client {
+	return api.New(token, api.OptionAPIURL(url), api.OptionHTTPClient(remote.Client(token)))
+}
+
+// Client writes as one bot.
+type Client struct{ api *api.Client }
+
+// New returns a client. It makes no call.
+func New(url, token string) Client { return Client{API(url, token)} }
+
+// Posted says where a message is. An empty TS means nowhere.
+type Posted struct{ Channel, TS string }
+
+// Find looks for the message with this key among those sent since a time to a channel or a member.
+func (c Client) Find(ctx context.Context, to, key string, since time.Time) (Posted, error) {
+	if strings.HasPrefix(to, "U") || strings.HasPrefix(to, "W") {
+		direct, _, _, err := c.api.OpenConversationContext(ctx, &api.OpenConversationParameters{Users: []string{to}})
+		if err != nil {
+			return Posted{}, failed("open the direct message", err)
+		}
+		to = direct.ID
+	}
+	query := api.GetConversationHistoryParameters{ChannelID: to, Oldest: strconv.FormatInt(since.Unix(), 10), Limit: 200}
+	for {
+		page, err := c.api.GetConversationHistoryContext(ctx, &query)
+		if err != nil {
+			return Posted{}, failed("look for the message", err)
+		}
+		for _, message := range page.Messages {
+			if slices.ContainsFunc(message.Blocks.BlockSet, func(block api.Block) bool { return block.ID() == blockPrefix+key }) {
+				return Posted{to, message.Timestamp}, nil
+			}
+		}
+		if query.Cursor = page.ResponseMetaData.NextCursor; query.Cursor == "" {
+			return Posted{Channel: to}, nil
+		}
+	}
+}
+
+// Put posts a message where Find found none, or else updates the one that is there.
+func (c Client) Put(ctx context.Context, at Posted, key string, message Message) (Posted, error) {
+	options := []api.MsgOption{api.MsgOptionText(escape(message.Title), false), api.MsgOptionBlocks(message.blocks(blockPrefix + key)...)}
+	if at.TS != "" {
+		_, _, _, err := c.api.UpdateMessageContext(ctx, at.Channel, at.TS, options...)
+		return at, failed("update the message", unlessGone(err))
+	}
+	var err error
+	_, at.TS, err = c.api.PostMessageContext(ctx, at.Channel, append(options, api.MsgOptionDisableLinkUnfurl(), api.MsgOptionDisableMarkdown())...)
+	return at, failed("post the message", err)
+}
+
+// Delete removes a message if it is there.
+func (c Client) Delete(ctx context.Context, at Posted) error {
+	if at.TS == "" {
+		return nil
+	}
+	_, _, err := c.api.DeleteMessageContext(ctx, at.Channel, at.TS)
+	return failed("delete the message", unlessGone(err))
+}
+
+// Reactions returns the names of the emoji that one member has put on a message.
+func (c Client) Reactions(ctx context.Context, at Posted, member string) ([]string, error) {
+	item, err := c.api.GetReactionsContext(ctx, api.NewRefToMessage(at.Channel, at.TS), api.GetReactionsParameters{Full: true})
+	var names []string
+	for _, reaction := range item.Reactions {
+		if slices.Contains(reaction.Users, member) {
+			names = append(names, reaction.Name)
+		}
+	}
+	return names, failed("read the reactions", unlessGone(err))
+}
+
+// unlessGone lets a message that someone deleted stay deleted.
+func unlessGone(err error) error {
+	if refusal, ok := errors.AsType[api.SlackErrorResponse](err); ok && refusal.Err == "message_not_found" {
+		return nil
+	}
+	return err
+}
+
+func failed(doing string, err error) error {
+	if err == nil {
+		return nil
+	}
+	var remedy string
+	switch refusal, _ := errors.AsType[api.SlackErrorResponse](err); refusal.Err {
+	case "ratelimited", "rate_limited":
+		err = &remote.Error{Message: refusal.Err, RetryAfter: time.Minute}
+	case "internal_error", "fatal_error", "service_unavailable", "request_timeout":
+		err = &remote.Error{Message: refusal.Err}
+	case "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive":
+		remedy = "; renew SLACK_BOT_TOKEN"
+	case "missing_scope":
+		remedy = "; the bot needs chat:write, im:write, im:history and reactions:read, and channels:history for a channel"
+	case "channel_not_found", "user_not_found", "not_in_channel":
+		remedy = "; check the id, and invite the bot to the channel"
+	}
+	return fmt.Errorf("%s: %w%s", doing, remote.Plain(err), remedy)
+}
