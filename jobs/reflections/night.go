@@ -16,7 +16,6 @@ import (
 	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/pipeline/collect"
-	"github.com/debrief-dev/debrief/prompts"
 )
 
 // giveUpAfter is how many sessions in a row may get no answer before the model counts as down.
@@ -118,7 +117,7 @@ func (n *night) countFailure(id string, err error) {
 		return
 	}
 	n.problems = append(n.problems, fmt.Sprintf("session %s: %v", id, err))
-	if n.unanswered++; errors.Is(err, prompts.ErrInvalid) {
+	if n.unanswered++; !unanswered(err) {
 		n.unanswered = 0
 	}
 	if n.unanswered == giveUpAfter && n.halt == nil {

@@ -92,7 +92,9 @@ func sharesWords(lesson []string, source, said wording) bool {
 	return false
 }
 
-func isAddress(token string) bool { return strings.Contains(token, "://") || strings.Contains(token, "@") }
+func isAddress(token string) bool {
+	return strings.Contains(token, "://") || strings.Contains(token, "@")
+}
 
 // wording is texts reduced to their tokens, with a space on both sides of each.
 type wording string

@@ -148,6 +148,8 @@ func (e evidence) tidyClaim(claim schemas.Claim) (_ schemas.Claim, stands bool) 
 	return claim, claim.Text != "" && !slices.ContainsFunc(cited, unreadable)
 }
 
-func unrefuted(turn domain.Turn) bool { return turn.Marks.Verdict() != domain.Failed && !turn.Corrected }
+func unrefuted(turn domain.Turn) bool {
+	return turn.Marks.Verdict() != domain.Failed && !turn.Corrected
+}
 
 func unreadable(turn domain.Turn) bool { return turn.Blanked || turn.Marks.Has(schemas.Outdated) }
