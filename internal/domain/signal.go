@@ -50,6 +50,17 @@ type Policy struct {
 // Person returns the one name of whoever goes by user.
 func (p Policy) Person(user string) string { return cmp.Or(p.Aliases[user], user) }
 
+// Names returns every id that a person goes by.
+func (p Policy) Names(user string) []string {
+	names := []string{p.Person(user)}
+	for alias, person := range p.Aliases {
+		if person == names[0] {
+			names = append(names, alias)
+		}
+	}
+	return Set(names)
+}
+
 // Counts reports whether a person's reactions count.
 func (p Policy) Counts(user string) bool {
 	return len(p.Reactors) == 0 || slices.ContainsFunc(p.Reactors, func(listed string) bool { return p.Person(listed) == p.Person(user) })

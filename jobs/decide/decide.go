@@ -9,6 +9,7 @@ import (
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/internal/redact"
 	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/memory"
@@ -38,7 +39,7 @@ type Decision struct {
 	Verb Verb
 	By   string
 	Via  domain.Via
-	// Text, if set, is the person's own wording, which replaces the proposal's. It must be redacted.
+	// Text, if set, is the person's own wording, which replaces the proposal's.
 	Text string
 }
 
@@ -78,13 +79,15 @@ func Apply(ctx context.Context, w *jobs.Workspace, decision Decision) (p domain.
 }
 
 func (d Decision) applied(p domain.Proposal, now domain.Time) (domain.Proposal, error) {
-	if d.Text != "" && d.Text != p.Text {
+	if d.Text = redact.Text(d.Text); d.Text != "" && d.Text != p.Text {
 		if p.Kind != domain.KindSkill {
 			p.Title = inert.Line(d.Text, 100)
 		}
 		p.Text, p.Edited = d.Text, true
 	}
 	switch {
+	case d.Verb == Approve && p.Text == "" && p.Draft == nil:
+		return p, fmt.Errorf("%w: the words of %s were erased", ErrRefused, p.ID)
 	case d.Verb == Approve:
 		p.State, p.ForgottenAt = domain.Active, 0
 	case d.Verb == Reopen && p.State != domain.Active:

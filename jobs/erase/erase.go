@@ -1,0 +1,131 @@
+// Package erase removes a session or a person, and all that was derived from
+// them, for good. It is not a public API.
+package erase
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/store"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/nightly"
+)
+
+// Target is a session or a person.
+type Target struct {
+	Session, Person string
+}
+
+// Result is what went, and what is out of our reach.
+type Result struct {
+	Turns int `json:"turns"`
+	// Removed lists the approved proposals that went with the turns.
+	Removed      []string `json:"removed"`
+	CannotRecall []string `json:"cannot_recall"`
+	Problems     []string `json:"problems"`
+}
+
+// Turns returns the turns that erasing the target would delete.
+func Turns(ctx context.Context, s *store.Store, target Target) ([]domain.Turn, error) {
+	if target.Session != "" {
+		c, err := s.Conversation(ctx, target.Session)
+		return c.Turns, err
+	}
+	ids, err := s.TurnsBy(ctx, target.Person)
+	if err != nil {
+		return nil, err
+	}
+	return s.Turns(ctx, ids)
+}
+
+// Run erases the target, rebuilds every view and file without it, and takes back what was sent outside.
+func Run(ctx context.Context, w *jobs.Workspace, target Target) (Result, error) {
+	result := Result{Removed: []string{}, CannotRecall: outOfReach(w)}
+	problems, err := nightly.Refresh(ctx, w, func(ctx context.Context, w *jobs.Workspace) error {
+		return w.Store.Tx(ctx, func(tx *store.Store) error { return result.erase(ctx, tx, target) })
+	})
+	result.Problems = append([]string{}, problems...)
+	return result, err
+}
+
+func (r *Result) erase(ctx context.Context, tx *store.Store, target Target) error {
+	turns, err := Turns(ctx, tx, target)
+	if err != nil {
+		return err
+	}
+	r.Turns = len(turns)
+	ids := domain.TurnIDs(turns)
+	derived, err := tx.RestingOn(ctx, ids)
+	if err != nil {
+		return err
+	}
+	if err := tx.EraseTurns(ctx, ids); err != nil {
+		return err
+	}
+	erased := wordingOf(turns)
+	for _, id := range derived {
+		p, err := tx.Proposal(ctx, id)
+		if errors.Is(err, domain.ErrNotFound) {
+			continue // A view, which its stage rebuilds.
+		}
+		if err != nil {
+			return err
+		}
+		if err := r.retract(ctx, tx, p, erased); err != nil {
+			return err
+		}
+	}
+	if target.Session != "" {
+		return tx.EraseSession(ctx, target.Session)
+	}
+	signals, err := tx.ErasePerson(ctx, target.Person)
+	if err == nil && signals == 0 && len(turns) == 0 {
+		return fmt.Errorf("person %q: %w; `debrief show SESSION` gives the names that are stored", target.Person, domain.ErrNotFound)
+	}
+	return err
+}
+
+// retract deals with a proposal that has just lost some of its evidence.
+func (r *Result) retract(ctx context.Context, tx *store.Store, p domain.Proposal, erased wording) error {
+	if p.Draft != nil {
+		p.Draft.Evals, p.Draft.Steps = "", nil
+	}
+	switch {
+	case p.Kind == domain.KindSkill && p.Live():
+		r.CannotRecall = append(r.CannotRecall, fmt.Sprintf("the approved skill %s, which rested on these turns: read it, and `debrief forget %s` if it should go", p.Name, p.Name))
+		return tx.SaveProposal(ctx, p)
+	case p.Live() && len(p.Evidence) > 0:
+		rest, err := tx.Turns(ctx, p.Evidence)
+		if err != nil {
+			return err
+		}
+		if !erased.onlySourceOf(p.Text, wordingOf(rest)) {
+			p.Why = ""
+			return tx.SaveProposal(ctx, p)
+		}
+	case p.State != domain.Proposed && len(p.Evidence) > 0:
+		// The no still holds for the rest of the evidence.
+		p.Title, p.Text, p.Why, p.Draft = "(erased)", "", "", nil
+		return tx.SaveProposal(ctx, p)
+	}
+	if p.Live() {
+		r.Removed = append(r.Removed, p.ID)
+	}
+	// If it was undecided, its stage proposes it again from the evidence that is left.
+	return tx.DeleteProposal(ctx, p.ID)
+}
+
+func outOfReach(w *jobs.Workspace) []string {
+	places := []string{
+		"the source's own files, and your backups and exports",
+		"git history: commits of MEMORY.md or a skill, and earlier versions of a pull request",
+		"Slack: the conversation itself, and cards or digests that people have seen",
+		"a model provider, if a model was used on these turns",
+	}
+	if w.Config.DB != "" {
+		places = append(places, "PostgreSQL's dead rows and write-ahead log, until its administrator runs VACUUM FULL and the log is recycled")
+	}
+	return places
+}
