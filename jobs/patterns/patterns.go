@@ -2,19 +2,117 @@
 package patterns
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"math"
+	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
 	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/pipeline/cluster"
+	"github.com/debrief-dev/debrief/schemas"
 )
 
-// Update regroups the turns if they have changed.
-func Update(context.Context, *jobs.Workspace) error { return nil }
-
 // List returns the patterns, the most important first.
-func List(context.Context, *jobs.Workspace) ([]domain.Pattern, error) { return nil, nil }
+func List(ctx context.Context, w *jobs.Workspace) ([]domain.Pattern, error) {
+	return Top(ctx, w, math.MaxInt32)
+}
 
-// Find returns one pattern, or an error that wraps domain.ErrNotFound.
+// Top is List for only the n patterns that span most sessions.
+func Top(ctx context.Context, w *jobs.Workspace, n int) ([]domain.Pattern, error) {
+	stored, err := w.Store.Patterns(ctx, n)
+	if err != nil {
+		return nil, err
+	}
+	return describe(ctx, w, stored)
+}
+
+// Find returns one pattern, or an error that wraps domain.ErrNotFound. An id
+// that was lost in a merge finds the pattern that it became part of.
 func Find(ctx context.Context, w *jobs.Workspace, id string) (domain.Pattern, error) {
-	return domain.Pattern{}, domain.ErrNotFound
+	found, err := named(ctx, w, []string{id})
+	if err != nil {
+		return domain.Pattern{}, err
+	}
+	if len(found) == 0 {
+		return domain.Pattern{}, fmt.Errorf("pattern %s: %w; `debrief patterns` lists them", id, domain.ErrNotFound)
+	}
+	return found[0], nil
+}
+
+// Holding returns the patterns that hold any of the turns, the most important first.
+func Holding(ctx context.Context, w *jobs.Workspace, turns []string) ([]domain.Pattern, error) {
+	subjects, err := w.Store.RestingOn(ctx, turns)
+	if err != nil {
+		return nil, err
+	}
+	return named(ctx, w, subjects)
+}
+
+func named(ctx context.Context, w *jobs.Workspace, ids []string) ([]domain.Pattern, error) {
+	stored, err := w.Store.PatternsNamed(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	return describe(ctx, w, stored)
+}
+
+// describe reads titles and counts from the evidence, so that a reaction or an erasure shows at once.
+func describe(ctx context.Context, w *jobs.Workspace, patterns []domain.Pattern) ([]domain.Pattern, error) {
+	var ids, typical, members []string
+	for _, p := range patterns {
+		ids, typical = append(ids, p.ID), append(typical, p.Typical)
+	}
+	turnsOf, err := w.Store.Supports(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		members = append(members, turnsOf[id]...)
+	}
+	verified, err := w.Store.VerifiedAmong(ctx, members)
+	if err != nil {
+		return nil, err
+	}
+	turns, err := w.Store.TurnTexts(ctx, typical)
+	byID := make(map[string]domain.Turn, len(turns))
+	for _, turn := range turns {
+		byID[turn.ID] = turn
+	}
+	for i := range patterns {
+		p := &patterns[i]
+		p.Turns, p.Title, p.Project = turnsOf[p.ID], title(byID[p.Typical]), cluster.Repository(byID[p.Typical].Project)
+		p.Sessions = countSessions(p.Turns)
+		for _, id := range p.Turns {
+			if verified[id] {
+				p.Verified++
+			}
+		}
+	}
+	patterns = slices.DeleteFunc(patterns, func(p domain.Pattern) bool { return len(p.Turns) < 2 })
+	slices.SortFunc(patterns, func(a, b domain.Pattern) int {
+		return cmp.Or(cmp.Compare(b.Sessions+b.Verified, a.Sessions+a.Verified), cmp.Compare(len(b.Turns), len(a.Turns)), cmp.Compare(a.ID, b.ID))
+	})
+	return patterns, err
+}
+
+func title(typical domain.Turn) string {
+	const longest = 80
+	switch {
+	case typical.Typed() == "" || typical.Marks.Has(schemas.Outdated):
+		return "(a job whose wording is no longer kept)"
+	case !typical.Shareable():
+		return "(a job asked for in private)"
+	}
+	return inert.Line(typical.Prompt, longest)
+}
+
+func countSessions(turns []string) int {
+	sessions := map[string]bool{}
+	for _, id := range turns {
+		sessions[domain.SessionOf(id)] = true
+	}
+	return len(sessions)
 }

@@ -14,15 +14,28 @@ import (
 // thanks, scripted prompts and a harness's messages ask for nothing, and give "".
 func Requests(turns []domain.Turn) []string {
 	requests := make([]string, len(turns))
-	for i := range turns {
-		switch typed := strings.TrimSpace(turns[i].Typed()); {
-		case IsRequest(typed):
-			requests[i] = typed
-		case i > 0 && assents(typed):
-			requests[i] = requests[i-1]
+	for i, asked := range Asked(turns) {
+		if asked >= 0 {
+			requests[i] = strings.TrimSpace(turns[asked].Prompt)
 		}
 	}
 	return requests
+}
+
+// Asked is Requests as indexes: for each turn, the one whose prompt is its request, or -1.
+func Asked(turns []domain.Turn) []int {
+	asked := make([]int, len(turns))
+	for i := range turns {
+		switch typed := strings.TrimSpace(turns[i].Typed()); {
+		case IsRequest(typed):
+			asked[i] = i
+		case i > 0 && assents(typed):
+			asked[i] = asked[i-1]
+		default:
+			asked[i] = -1
+		}
+	}
+	return asked
 }
 
 // IsRequest reports whether a prompt asks for something in its own words.
@@ -46,7 +59,7 @@ func assents(prompt string) bool {
 
 // smallWords splits a short prompt, keeping a phrase in Chinese or Japanese whole.
 func smallWords(prompt string) []string {
-	return strings.FieldsFunc(strings.ToLower(strings.NewReplacer("'", "", "’", "").Replace(prompt)), func(r rune) bool {
+	return strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(prompt, "'", ""), "’", "")), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 	})
 }

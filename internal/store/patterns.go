@@ -1,0 +1,68 @@
+package store
+
+import (
+	"context"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+// ofPattern picks the rows of supports p that are a pattern's. It is no range, so that SQLite looks them up by turn.
+const ofPattern = `p.subject LIKE '` + domain.PatternPrefix + `-%'`
+
+func (s *Store) patterns(ctx context.Context, where string, args ...any) ([]domain.Pattern, error) {
+	return all[domain.Pattern](ctx, s, `SELECT id, typical, sessions, created_at FROM patterns WHERE ws = $1 AND merged_to = '' `+where, args...)
+}
+
+// Patterns returns the n patterns that span most sessions, without their turns.
+func (s *Store) Patterns(ctx context.Context, n int) ([]domain.Pattern, error) {
+	return s.patterns(ctx, `ORDER BY sessions DESC, id LIMIT $2`, n)
+}
+
+// PatternsNamed returns the patterns that have these ids, or that they were merged into, without their turns.
+func (s *Store) PatternsNamed(ctx context.Context, ids []string) ([]domain.Pattern, error) {
+	return s.patterns(ctx, `AND id IN (SELECT COALESCE(NULLIF(merged_to, ''), id) FROM patterns WHERE ws = $1 AND id IN list($2)) ORDER BY id`, ids)
+}
+
+// SavePattern stores a pattern and adds its Turns to those that it has.
+func (s *Store) SavePattern(ctx context.Context, p domain.Pattern) error {
+	err := s.do(ctx, `INSERT INTO patterns (ws, id, typical, sessions, created_at) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (ws, id) DO UPDATE SET typical = excluded.typical, sessions = excluded.sessions, merged_to = ''`,
+		p.ID, p.Typical, p.Sessions, p.CreatedAt)
+	if err != nil {
+		return err
+	}
+	return s.addSupports(ctx, p.ID, p.Turns)
+}
+
+// Ungroup takes turns out of their patterns.
+func (s *Store) Ungroup(ctx context.Context, turns []string) error {
+	return s.do(ctx, `DELETE FROM supports AS p WHERE p.ws = $1 AND p.turn IN list($2) AND `+ofPattern, turns)
+}
+
+// EndPattern removes a pattern. If it was merged, its id leads to the heir from now on.
+func (s *Store) EndPattern(ctx context.Context, id, heir string) error {
+	if err := s.setSupports(ctx, id, nil); err != nil {
+		return err
+	}
+	if heir == "" {
+		return s.do(ctx, `DELETE FROM patterns WHERE ws = $1 AND (id = $2 OR merged_to = $2)`, id)
+	}
+	return s.do(ctx, `UPDATE patterns SET merged_to = $3, typical = '', sessions = 0 WHERE ws = $1 AND (id = $2 OR merged_to = $2)`, id, heir)
+}
+
+// VerifiedAmong returns those of the turns that are evidence of success, without reading any text.
+func (s *Store) VerifiedAmong(ctx context.Context, turns []string) (map[string]bool, error) {
+	signals, err := s.Signals(ctx, turns)
+	if err != nil {
+		return nil, err
+	}
+	verified := make(map[string]bool, len(signals))
+	for id, list := range signals {
+		verified[id] = domain.Turn{Marks: s.policy.Resolve(list)}.Verified()
+	}
+	corrected, err := all[string](ctx, s, `SELECT turn FROM corrected WHERE ws = $1 AND turn IN list($2)`, turns)
+	for _, id := range corrected {
+		delete(verified, id)
+	}
+	return verified, err
+}

@@ -1,0 +1,137 @@
+package patterns
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/store"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/pipeline/cluster"
+	"github.com/debrief-dev/debrief/schemas"
+)
+
+// A small store is grouped whole whenever it changes. A large one compares what
+// is new with a window of the rest, and is grouped whole each time that it has
+// grown by a quarter, so that the work stays in proportion to what is new.
+const (
+	window     = 1500
+	wholeAtKey = "patterns.whole_at"
+)
+
+// Update regroups the turns if they have changed.
+func Update(ctx context.Context, w *jobs.Workspace) error {
+	if err := w.Store.EachChanged(ctx, "requests", noteRequests(ctx)); err != nil {
+		return err
+	}
+	return w.Store.IfChanged(ctx, "patterns", func(since int64) error {
+		fresh, total, err := w.Store.CountRequests(ctx)
+		if err != nil || (fresh == 0 && since > 0) {
+			return err
+		}
+		fact, err := w.Store.Fact(ctx, wholeAtKey)
+		if err != nil {
+			return err
+		}
+		wholeAt, _ := strconv.Atoi(fact) // Unset is zero.
+		return regroup(ctx, w, since == 0 || total <= 3*window || total >= wholeAt+wholeAt/4)
+	})
+}
+
+func noteRequests(ctx context.Context) func(*store.Store, []domain.Conversation) error {
+	return func(tx *store.Store, page []domain.Conversation) error {
+		var sessions []string
+		var requests []domain.Asking
+		for _, c := range page {
+			sessions, requests = append(sessions, c.ID), append(requests, requestsOf(c.Turns)...)
+		}
+		return tx.SetRequests(ctx, sessions, requests)
+	}
+}
+
+func requestsOf(turns []domain.Turn) []domain.Asking {
+	var requests []domain.Asking
+	asked := cluster.Asked(turns)
+	for i, turn := range turns {
+		if asked[i] < 0 || turn.Marks.Has(schemas.Outdated) || turns[asked[i]].Marks.Has(schemas.Outdated) {
+			continue
+		}
+		// The work that a request led to may come only after a yes.
+		steps := turn.Steps
+		for next := i + 1; next < len(turns) && asked[next] == i; next++ {
+			steps = slices.Concat(steps, turns[next].Steps)
+		}
+		r := domain.Asking{Turn: turn.ID, Asked: turns[asked[i]].ID, At: turn.At, Steps: cluster.StepKinds(steps)}
+		r.Digest = domain.Digest(r.Asked, r.Steps, turn.Prompt, turn.Project, strconv.FormatBool(turn.Private))
+		requests = append(requests, r)
+	}
+	return requests
+}
+
+func regroup(ctx context.Context, w *jobs.Workspace, whole bool) error {
+	requests, err := load(ctx, w, whole)
+	if err != nil {
+		return err
+	}
+	var asking []*domain.Asking
+	var asks []cluster.Ask
+	for i := range requests {
+		if r := &requests[i]; r.Turn == r.Asked && r.Text != "" {
+			asking, asks = append(asking, r), append(asks, cluster.Ask{Text: r.Text, Project: r.Project, Steps: r.Steps})
+		}
+	}
+	unembedded := embed(ctx, w, asking, asks)
+	if unembedded != nil {
+		// Grouping by words would undo what embeddings have joined, so it only stands in for nothing at all.
+		if !errors.Is(unembedded, jobs.ErrRetry) || slices.ContainsFunc(asks, func(a cluster.Ask) bool { return a.Embedding != nil }) {
+			return unembedded
+		}
+	}
+	groups := withAssents(cluster.Jobs(asks), asking, requests)
+	err = w.Store.Tx(ctx, func(tx *store.Store) error {
+		if err := save(ctx, tx, groups, requests, whole, w.Now()); err != nil || unembedded != nil {
+			return err
+		}
+		if whole {
+			if err := tx.SetFact(ctx, wholeAtKey, strconv.Itoa(len(requests))); err != nil {
+				return err
+			}
+		}
+		return tx.SetGrouped(ctx)
+	})
+	return cmp.Or(err, unembedded)
+}
+
+// load returns the requests to group, oldest first.
+func load(ctx context.Context, w *jobs.Workspace, whole bool) (requests []domain.Asking, err error) {
+	if whole {
+		requests, err = w.Store.Requests(ctx)
+	} else {
+		requests, err = w.Store.RecentRequests(ctx, window)
+	}
+	slices.SortFunc(requests, func(a, b domain.Asking) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Turn, b.Turn)) })
+	return requests, err
+}
+
+// group is the requests of one job, the most typical first.
+type group []*domain.Asking
+
+// withAssents adds to each group the turns that said yes to its requests.
+func withAssents(jobs [][]int, asking []*domain.Asking, requests []domain.Asking) []group {
+	assents := map[string]group{}
+	for i := range requests {
+		if r := &requests[i]; r.Turn != r.Asked && r.Text != "" {
+			assents[r.Asked] = append(assents[r.Asked], r)
+		}
+	}
+	groups := make([]group, len(jobs))
+	for g, job := range jobs {
+		for _, i := range job {
+			groups[g] = append(append(groups[g], asking[i]), assents[asking[i].Turn]...)
+		}
+	}
+	return groups
+}
