@@ -39,6 +39,7 @@ type Event struct {
 	Job       string      `json:"job,omitempty" jsonschema_description:"turn: the scheduled job that produced it."`
 	Channel   string      `json:"channel,omitempty" jsonschema_description:"turn: the Slack channel's id."`
 	MessageID string      `json:"message_id,omitempty" jsonschema_description:"turn: the chat host's id for the reply, such as a Slack ts (give channel too) or a Yui row's id."`
+	Meta      *EventMeta  `json:"meta,omitempty" jsonschema_description:"turn: a Yui message's meta."`
 
 	Turn    string `json:"turn,omitempty" jsonschema_description:"reaction: the id of the turn, which may arrive later."`
 	Emoji   string `json:"emoji,omitempty" jsonschema_description:"reaction: an emoji, its Slack name, or a signal's name."`
@@ -56,6 +57,19 @@ type EventStep struct {
 	Input  string `json:"input,omitempty" jsonschema_description:"The command line, path or query."`
 	OK     *bool  `json:"ok,omitempty" jsonschema_description:"Whether it worked. Absent means that it did."`
 	Output string `json:"output,omitempty" jsonschema_description:"What it printed. An excerpt is kept if it failed."`
+}
+
+// EventMeta is what debrief reads of a Yui message's meta.
+type EventMeta struct {
+	React *YuiReact `json:"react,omitempty"`
+}
+
+// Yui returns the Yui reaction that a turn event carries in its prompt or its meta, if any.
+func (e Event) Yui() (YuiReaction, bool) {
+	if e.Meta == nil {
+		return ParseYui(e.Prompt)
+	}
+	return ReadYui(e.Prompt, e.Meta.React)
 }
 
 // ledgerActions are written by debrief alone, so that nobody can forge a confirmation.

@@ -6,6 +6,8 @@ type Evidence struct {
 	Turns    []Turn
 	Signals  []Signal
 	Usage    []Usage
+	// Unmarked names turns that a look found with no reactions, and that are not worth storing if they are new.
+	Unmarked []string
 }
 
 // Usage is something that a person did outside the conversation, such as viewing a briefing.

@@ -65,7 +65,13 @@ func fromTurnEvent(event schemas.Event, session string, reactions schemas.Reacti
 	if len(evidence.Signals) > 0 {
 		return evidence
 	}
-	if strings.TrimSpace(turn.Prompt) == "" {
+	reaction, isReaction := event.Yui()
+	if signal, ok := yuiSignal(reaction, reactions); isReaction && ok {
+		signal.Target, signal.User, signal.At = domain.TurnID(session, reaction.Message), event.User, turn.At
+		evidence.Signals = []domain.Signal{signal}
+	}
+	// Nobody typed a Yui reaction, so the agent's answer to one is a turn that it began.
+	if isReaction || strings.TrimSpace(turn.Prompt) == "" {
 		turn.Prompt = ""
 	}
 	for _, step := range event.Steps {
@@ -77,17 +83,19 @@ func fromTurnEvent(event schemas.Event, session string, reactions schemas.Reacti
 	return evidence
 }
 
-// eventKeys returns the names by which a chat host knows a turn.
+// eventKeys returns the other names of a turn: in Slack, and as the target of a Yui reaction.
 func eventKeys(event schemas.Event, session string) []string {
-	if event.Channel != "" {
-		return []string{slackKey(event.Channel, cmp.Or(event.MessageID, event.Session+"/"+event.ID))}
+	message := cmp.Or(event.MessageID, event.ID)
+	var keys []string
+	if event.Channel != "" && strings.Contains(message, ".") && slackTime(message) != 0 {
+		keys = append(keys, slackKey(event.Channel, message))
 	}
-	_ = session
-	return nil
+	// Yui's ids are compared without regard to case.
+	if lower := strings.ToLower(message); lower != event.ID && (event.MessageID != "" || isUUID(message)) {
+		keys = append(keys, domain.TurnID(session, lower))
+	}
+	return keys
 }
-
-// slackKey names one Slack message, whichever source tells of it.
-func slackKey(channel, ts string) string { return "slack-message:" + channel + ":" + ts }
 
 // eventReader reads our own format.
 type eventReader struct{ *output }

@@ -11,17 +11,22 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/debrief-dev/debrief/internal/domain"
 )
 
 // MaxRecord is the size of the longest line, or of the largest record in a JSON array.
 const MaxRecord = 128 << 20
+
+// headSize is how much of a text shows how its records are laid out.
+const headSize = 4096
 
 var (
 	errTooLong = fmt.Errorf("the record is over %d MB; shorten or remove it", MaxRecord>>20)
 	errCutOff  = errors.New("the input ends in the middle of a record")
 
 	lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 1<<20) }}
+	buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 256<<10) }}
 )
 
 // record is one JSON value, or the reason why there is none at that line. Its data is valid until the next.
@@ -29,17 +34,13 @@ type record struct {
 	data []byte
 	line int
 	err  error
+	// offset is where a line starts. It is 0 for records that are not lines.
+	offset int64
 	// unfinished marks a last line with no newline, which its writer may still be at.
 	unfinished bool
 }
 
-// Position says how much of a file has been read: the whole lines so far, and their checksum.
-type Position struct {
-	Offset int64  `db:"position"`
-	Sum    uint32 `db:"checksum"`
-}
-
-func (p *Position) advance(line []byte) {
+func advance(p *domain.Position, line []byte) {
 	p.Offset += int64(len(line))
 	p.Sum = crc32.Update(p.Sum, crc32.IEEETable, line)
 }
@@ -48,7 +49,7 @@ func (p *Position) advance(line []byte) {
 type records struct {
 	in *bufio.Reader
 	// read covers the lines before the current one.
-	read Position
+	read domain.Position
 	// err is a failure to read, as opposed to a bad record.
 	err error
 }
@@ -66,7 +67,7 @@ func (r *records) close() {
 
 // head returns the start of the text, without leading space.
 func (r *records) head() []byte {
-	head, _ := r.in.Peek(4096) // Reading meets the same error again.
+	head, _ := r.in.Peek(headSize) // Reading meets the same error again.
 	return bytes.TrimSpace(head)
 }
 
@@ -78,8 +79,15 @@ func (r *records) all(yield func(record) bool) {
 		r.values(true, yield)
 	case bytes.HasPrefix(first, []byte("{")) && !jsontext.Value(first).IsValid(lenient) && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"`)):
 		r.values(false, yield)
-	default:
+	case bytes.HasPrefix(head, []byte("{")):
 		r.lines(yield)
+	default:
+		raw, _ := r.in.Peek(r.in.Buffered())
+		if table, ok := findYuiTable(raw[:min(len(raw), headSize)]); ok {
+			r.rows(table, yield)
+		} else {
+			r.lines(yield)
+		}
 	}
 }
 
@@ -87,7 +95,7 @@ func (r *records) lines(yield func(record) bool) {
 	for number := 1; ; number++ {
 		after := r.read
 		line, err := r.line(&after)
-		next := record{data: bytes.TrimSpace(line), line: number, unfinished: err == io.EOF}
+		next := record{data: bytes.TrimSpace(line), line: number, offset: r.read.Offset, unfinished: err == io.EOF}
 		switch {
 		case errors.Is(err, errTooLong):
 			next.err = err
@@ -103,11 +111,11 @@ func (r *records) lines(yield func(record) bool) {
 }
 
 // line returns the next line. It passes over one that is too long without holding it all.
-func (r *records) line(read *Position) ([]byte, error) {
+func (r *records) line(read *domain.Position) ([]byte, error) {
 	var parts [][]byte
 	for size := 0; ; {
 		part, err := r.in.ReadSlice('\n')
-		read.advance(part)
+		advance(read, part)
 		size += len(part)
 		more := errors.Is(err, bufio.ErrBufferFull)
 		switch {

@@ -6,13 +6,16 @@
 package sources
 
 import (
+	"archive/zip"
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/debrief-dev/debrief/internal/domain"
-	"github.com/debrief-dev/debrief/internal/textfile"
 	"github.com/debrief-dev/debrief/schemas"
 )
 
@@ -31,6 +34,7 @@ func (b *Batch) Append(more Batch) {
 	b.Turns = append(b.Turns, more.Turns...)
 	b.Signals = append(b.Signals, more.Signals...)
 	b.Usage = append(b.Usage, more.Usage...)
+	b.Unmarked = append(b.Unmarked, more.Unmarked...)
 	b.Problems = append(b.Problems, more.Problems...)
 	b.Size += more.Size
 }
@@ -38,34 +42,59 @@ func (b *Batch) Append(more Batch) {
 // Reader reads inputs.
 type Reader struct {
 	Reactions schemas.Reactions
+	// Wants picks Claude Code and Codex sessions by the folder that they began in. Nil picks all.
+	Wants func(project string) bool
 	// Emit is given each batch. An error from it ends the reading.
 	Emit func(Batch) error
-}
-
-// Events reads a stream of events. The name stands for it in problems.
-func (r Reader) Events(ctx context.Context, stream io.Reader, name string) error {
-	out := &output{Reader: r, ctx: ctx, name: name}
-	in := newRecords(textfile.NewReader(stream))
-	defer in.close()
-	reader := eventReader{out}
-	for next := range in.all {
-		if next.err == nil {
-			next.err = reader.add(next.data)
-		}
-		if out.problem(next.line, next.err); out.stopped() {
-			break
-		}
-	}
-	return errors.Join(in.err, out.flush())
 }
 
 // output gathers what is found in one input, and emits it in batches.
 type output struct {
 	Reader
 	ctx   context.Context //nolint:containedctx // An output lives for one call.
-	name  string
 	batch Batch
 	err   error
+
+	// archive is the zip file that is being read, if any, and entries are its files.
+	archive string
+	entries map[string]*zip.File
+	// channel gathers a folder's Slack day files.
+	channel *slackChannel
+	exports map[string]slackExport
+}
+
+func (r Reader) output(ctx context.Context) *output {
+	return &output{Reader: r, ctx: ctx, exports: map[string]slackExport{}}
+}
+
+func (o *output) wants(project string) bool { return o.Wants == nil || o.Wants(project) }
+
+func (o *output) open(file string) (io.ReadCloser, error) {
+	if o.archive == "" {
+		return os.Open(file)
+	}
+	if entry, ok := o.entries[file]; ok {
+		return entry.Open()
+	}
+	return nil, fs.ErrNotExist
+}
+
+// show names a file for people: from the current folder if it is below it.
+func (o *output) show(file string) string {
+	if o.archive != "" {
+		file = o.archive + "/" + file
+	}
+	if here, err := os.Getwd(); err == nil {
+		file = strings.TrimPrefix(file, filepath.ToSlash(here)+"/")
+	}
+	return file
+}
+
+func (o *output) finishChannel() {
+	if o.channel != nil {
+		o.channel.finish(o)
+		o.channel = nil
+	}
 }
 
 // batchSize bounds the memory that one input takes, however large it is.
@@ -73,7 +102,7 @@ const batchSize = 1 << 20
 
 func (o *output) keep(evidence domain.Evidence) {
 	const row = 200
-	size := row * (len(evidence.Sessions) + len(evidence.Turns) + len(evidence.Signals))
+	size := row * (len(evidence.Sessions) + len(evidence.Turns) + len(evidence.Signals) + len(evidence.Unmarked))
 	evidence = Clean(evidence)
 	for _, turn := range evidence.Turns {
 		size += len(turn.Prompt) + len(turn.Reply)
@@ -87,12 +116,19 @@ func (o *output) keep(evidence domain.Evidence) {
 	o.add(Batch{Evidence: evidence, Size: size})
 }
 
-// problem reports a line that was skipped, if err is not nil.
-func (o *output) problem(line int, err error) {
+// problem reports a line that was skipped, or with line 0 a file, if err is not nil.
+func (o *output) problem(file string, line int, err error) {
 	if err != nil {
-		text := fmt.Sprintf("%s:%d: %v", o.name, line, err)
+		text := atLine(o.show(file), line, err).Error()
 		o.add(Batch{Problems: []string{text}, Size: len(text)})
 	}
+}
+
+func atLine(file string, line int, err error) error {
+	if line == 0 {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	return fmt.Errorf("%s:%d: %w", file, line, err)
 }
 
 func (o *output) add(more Batch) {

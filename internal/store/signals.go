@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 )
@@ -30,22 +31,23 @@ func (in *intake) addSignals(ctx context.Context, evidence domain.Evidence) erro
 			in.changed[domain.SessionOf(turn)] = true
 		}
 	}
-	return in.dropUnseen(ctx, evidence.Turns, seen)
+	return in.dropUnseen(ctx, evidence, seen)
 }
 
 // dropUnseen removes the reactions that an earlier look at a turn had and this one lacks.
-func (in *intake) dropUnseen(ctx context.Context, turns []domain.Turn, seen map[string]bool) error {
-	var looked []string
-	for _, turn := range turns {
+// It goes by target, so that one source never takes back what another saw.
+func (in *intake) dropUnseen(ctx context.Context, evidence domain.Evidence, seen map[string]bool) error {
+	looked := slices.Clone(evidence.Unmarked)
+	for _, turn := range evidence.Turns {
 		if turn.Current {
-			looked = append(looked, in.turnOf[turn.ID])
+			looked = append(looked, turn.ID)
 		}
 	}
 	if len(looked) == 0 {
 		return nil
 	}
 	type held struct{ ID, Turn string }
-	earlier, err := all[held](ctx, in.Store, `SELECT id, turn FROM signals WHERE ws = $1 AND snapshot AND turn IN list($2)`, looked)
+	earlier, err := all[held](ctx, in.Store, `SELECT id, turn FROM signals WHERE ws = $1 AND snapshot AND target IN list($2)`, looked)
 	if err != nil {
 		return err
 	}

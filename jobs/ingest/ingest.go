@@ -3,8 +3,11 @@ package ingest
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/sources"
@@ -20,39 +23,94 @@ type Result struct {
 	Notices []string
 }
 
+// stdin is the path that stands for standard input.
+const stdin = "-"
+
 // Run reads what has changed in the paths, or with none in the usual sources.
 func Run(ctx context.Context, w *jobs.Workspace, paths []string) (Result, error) {
-	var result Result
-	for _, path := range paths {
-		file, err := os.Open(path)
-		if err != nil {
-			return result, err
-		}
-		more, err := Events(ctx, w, file, path)
-		file.Close()
-		result.Counts.Add(more.Counts)
-		result.Problems = append(result.Problems, more.Problems...)
-		if err != nil {
-			return result, err
-		}
+	in := newIntake(w)
+	var err error
+	switch {
+	case len(paths) > 0:
+		err = in.named(ctx, paths)
+	case len(w.Config.Sources.Paths) > 0:
+		err = in.configured(ctx)
+	default:
+		err = in.local(ctx)
 	}
-	return result, nil
+	return in.finish(ctx, err)
 }
 
 // Add redacts evidence, then stores it.
 func Add(ctx context.Context, w *jobs.Workspace, evidence domain.Evidence) (domain.Ingested, error) {
-	return w.Store.AddEvidence(ctx, sources.Clean(evidence))
+	return w.Store.AddEvidence(ctx, withPrivacy(w, sources.Clean(evidence)))
 }
 
 // Events stores a stream of events. A bad one is a problem, and the rest are kept.
 func Events(ctx context.Context, w *jobs.Workspace, stream io.Reader, name string) (Result, error) {
-	var result Result
-	err := sources.Reader{Reactions: w.Store.Policy().Reactions, Emit: func(batch sources.Batch) error {
-		counts, err := w.Store.AddEvidence(ctx, batch.Evidence)
-		counts.Skipped = len(batch.Problems)
-		result.Counts.Add(counts)
-		result.Problems = append(result.Problems, batch.Problems...)
+	in := newIntake(w)
+	return in.finish(ctx, in.reader(ctx).Events(ctx, stream, name))
+}
+
+func (in *intake) named(ctx context.Context, paths []string) error {
+	var inputs []sources.Input
+	for _, path := range paths {
+		if path == stdin {
+			continue
+		}
+		found, problems, err := sources.Find(path)
+		if err != nil {
+			return err
+		}
+		inputs = append(inputs, found...)
+		in.skip(problems...)
+	}
+	if slices.Contains(paths, stdin) {
+		if err := in.reader(ctx).Stream(ctx, os.Stdin, "standard input"); err != nil {
+			return err
+		}
+	}
+	found, err := in.readAll(ctx, inputs, scope{})
+	if !found && !slices.Contains(paths, stdin) {
+		in.notice("No conversations were found there. `debrief ingest --help` lists the formats.")
+	}
+	return err
+}
+
+// configured reads the sources in the settings. One that is missing tonight does not stop the others.
+func (in *intake) configured(ctx context.Context) error {
+	var inputs []sources.Input
+	for _, path := range in.w.Config.Sources.Paths {
+		found, problems, err := sources.Find(in.w.Config.Path(path))
+		if err != nil {
+			problems = append(problems, fmt.Sprintf("sources.paths: %v", err))
+		}
+		inputs = append(inputs, found...)
+		in.skip(problems...)
+	}
+	_, err := in.readAll(ctx, inputs, scope{})
+	if errors.Is(err, sources.ErrUnknownFormat) {
+		in.skip(err.Error())
+		return nil
+	}
+	return err
+}
+
+// local reads the Claude Code and Codex sessions of the workspace's repository.
+func (in *intake) local(ctx context.Context) error {
+	inputs, problems := sources.Local()
+	in.skip(problems...)
+	var repository scope
+	if len(inputs) > 0 {
+		repository.roots = sources.Worktrees(ctx, in.w.Config.Dir)
+	}
+	found, err := in.readAll(ctx, inputs, repository)
+	if found || err != nil {
 		return err
-	}}.Events(ctx, stream, name)
-	return result, err
+	}
+	if revision, err := in.w.Store.Revision(ctx); err != nil || revision > 0 {
+		return err // Its sessions come some other way.
+	}
+	in.notice(fmt.Sprintf("No Claude Code or Codex session began in %s. Run debrief in a project's folder, or give it a path.", in.w.Config.Dir))
+	return nil
 }

@@ -1,0 +1,101 @@
+package sources
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+// chat is one conversation as OpenAI messages, or as ShareGPT.
+type chat struct {
+	Messages      []chatMessage `json:"messages"`
+	Conversations []chatMessage `json:"conversations"`
+}
+
+type chatMessage struct {
+	Role       string         `json:"role"`
+	Content    jsontext.Value `json:"content"`
+	ToolCallID string         `json:"tool_call_id"`
+	ToolCalls  []struct {
+		ID       string       `json:"id"`
+		Function functionCall `json:"function"`
+	} `json:"tool_calls"`
+	FunctionCall functionCall `json:"function_call"`
+
+	From  string         `json:"from"`
+	Value jsontext.Value `json:"value"`
+}
+
+type functionCall struct {
+	Name string `json:"name"`
+	// Arguments is JSON, most often within a string.
+	Arguments jsontext.Value `json:"arguments"`
+}
+
+func (m chatMessage) role() string { return strings.ToLower(cmp.Or(m.Role, m.From)) }
+
+func (m chatMessage) text() string { return cmp.Or(textOf(m.Content), textOf(m.Value)) }
+
+type chatReader struct{ *output }
+
+func (r chatReader) add(data []byte) error {
+	var record chat
+	if err := decode(data, &record); err != nil {
+		return err
+	}
+	if record.Messages == nil && record.Conversations == nil {
+		return errors.New(`the record has no "messages"; correct or remove it`)
+	}
+	messages := slices.Concat(record.Messages, record.Conversations)
+	// With no ids or times, the content names the session, and it counts as ended.
+	var said []string
+	for _, message := range messages {
+		said = append(said, message.role(), message.text())
+	}
+	t := transcript{out: r.output, session: domain.Session{ID: domain.SourceOpenAI + ":" + domain.Digest(said...)[:16], Source: domain.SourceOpenAI}}
+	for _, message := range messages {
+		message.play(&t)
+	}
+	t.finish()
+	return nil
+}
+
+func (chatReader) finish() {}
+
+func (m chatMessage) play(t *transcript) {
+	switch text := m.text(); m.role() {
+	case "user", "human":
+		var parts content
+		image := decode(m.Content, &parts) == nil && parts.hasImage()
+		t.prompt(strconv.Itoa(t.count+1), "", orPlaceholder(text, image))
+	case "assistant", "gpt", "chatgpt", "model", "bot":
+		t.say(text)
+		m.FunctionCall.play(t, "")
+		for _, call := range m.ToolCalls {
+			call.Function.play(t, call.ID)
+		}
+	case "function_call":
+		var call functionCall
+		if decode([]byte(text), &call) == nil {
+			call.play(t, "")
+		}
+	case "tool", "function", "observation":
+		// The format has no flag for failure, so only a result that opens by saying so is one.
+		opening := strings.ToLower(strings.TrimLeft(text[:min(len(text), 24)], "{ \n"))
+		if hasAnyPrefix(opening, "error:", "error ", `"error": "`, `"error":"`, "traceback ") && !strings.Contains(opening, `""`) {
+			t.fail(m.ToolCallID, text)
+		}
+	}
+}
+
+func (call functionCall) play(t *transcript, id string) {
+	if call.Name != "" {
+		t.call(id, call.Name, stepInput(call.Name, jsontext.Value(textOf(call.Arguments))))
+	}
+}

@@ -1,0 +1,181 @@
+package sources
+
+import (
+	"archive/zip"
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/textfile"
+)
+
+// A compressed file may expand to the larger of these: a size, and a multiple of its own size.
+const (
+	freeExpansion = 256 << 20
+	maxExpansion  = 200
+)
+
+var errExpands = fmt.Errorf("it expands to over %d times its size; if it is genuine, unpack it and give the result", maxExpansion)
+
+// Elsewhere is a cursor's source for a session that Reader.Wants turned down.
+const Elsewhere = "elsewhere"
+
+// Events reads a stream of events. The name stands for it in problems.
+func (r Reader) Events(ctx context.Context, stream io.Reader, name string) error {
+	return r.stream(ctx, stream, reading{file: name, source: domain.SourceEvents})
+}
+
+// Stream reads a stream in any format but a database or an archive.
+func (r Reader) Stream(ctx context.Context, stream io.Reader, name string) error {
+	return r.stream(ctx, stream, reading{file: name, fallback: domain.SourceEvents})
+}
+
+func (r Reader) stream(ctx context.Context, stream io.Reader, pass reading) error {
+	pass.out = r.output(ctx)
+	_, err := pass.read(textfile.NewReader(stream))
+	pass.out.finishChannel()
+	return cmp.Or(pass.out.flush(), err)
+}
+
+// Read reads an input, given the cursor of its last reading if it had one, and returns the new cursor.
+func (r Reader) Read(ctx context.Context, input Input, last domain.Cursor) (domain.Cursor, error) {
+	out := r.output(ctx)
+	cursor, err := out.readInput(input, last)
+	if errors.Is(err, errElsewhere) {
+		cursor, err = domain.Cursor{Source: Elsewhere}, nil
+	}
+	cursor.Path, cursor.Stamp = input.Path, input.Stamp
+	if err != nil {
+		err = atLine(out.show(input.Path), 0, err)
+	}
+	return cursor, cmp.Or(out.flush(), err)
+}
+
+func (o *output) readInput(input Input, last domain.Cursor) (domain.Cursor, error) {
+	defer o.finishChannel()
+	if input.files[0] == input.Path {
+		return o.readFile(input, last)
+	}
+	var cursor domain.Cursor
+	for _, file := range input.files {
+		day, err := o.readFile(Input{Path: file}, domain.Cursor{})
+		cursor.Source = cmp.Or(cursor.Source, day.Source)
+		// A day that is broken from its first message shows no format, but its neighbours do.
+		if o.stopped() || (err != nil && !errors.Is(err, ErrUnknownFormat)) {
+			return cursor, err
+		} else if o.channel != nil {
+			o.problem(file, 0, err)
+		}
+	}
+	return cursor, nil
+}
+
+// readFile tells a file's container by its first bytes.
+func (o *output) readFile(input Input, last domain.Cursor) (domain.Cursor, error) {
+	file, err := o.open(input.Path)
+	if err != nil {
+		return domain.Cursor{}, err
+	}
+	defer file.Close()
+	buffered := buffers.Get().(*bufio.Reader)
+	buffered.Reset(file)
+	defer buffers.Put(buffered)
+	var content io.Reader = buffered
+	magic, _ := buffered.Peek(16) // Reading meets the same error again.
+	switch onDisk := o.archive == ""; {
+	case onDisk && strings.HasPrefix(string(magic), "SQLite format 3"):
+		return domain.Cursor{Source: domain.SourceThoth}, o.readThoth(input.Path)
+	case onDisk && strings.HasPrefix(string(magic), "PK\x03\x04"):
+		return o.readZip(input)
+	case onDisk && strings.HasPrefix(string(magic), "\x28\xb5\x2f\xfd"):
+		unpacked, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxRecord))
+		if err != nil {
+			return domain.Cursor{}, err
+		}
+		defer unpacked.Close()
+		content, last = &bounded{unpacked, allowedExpansion(input.size)}, domain.Cursor{}
+	}
+	pass := reading{out: o, file: input.Path, growing: o.archive == ""}
+	if last.Offset > 0 && slices.Contains(domain.Sources, last.Source) && input.Stamp != "" && begins(input.Path, last.Position) {
+		pass.source, pass.known = last.Source, last.Offset
+	}
+	position, err := pass.read(textfile.NewReader(content))
+	return domain.Cursor{Source: pass.source, Position: position}, err
+}
+
+// begins reports whether a file still starts with what was read of it.
+func begins(name string, read domain.Position) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	sum := crc32.NewIEEE()
+	_, err = io.CopyN(sum, textfile.NewReader(bufio.NewReaderSize(file, 1<<16)), read.Offset)
+	return err == nil && sum.Sum32() == read.Sum
+}
+
+func (o *output) readZip(input Input) (domain.Cursor, error) {
+	archive, err := zip.OpenReader(input.Path)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Nothing is unpacked to disk, so any name is safe.
+		return domain.Cursor{}, fmt.Errorf("%w; download or make the archive again", err)
+	}
+	defer archive.Close()
+	var files []Input
+	entries, room := map[string]*zip.File{}, uint64(allowedExpansion(input.size))
+	for _, entry := range archive.File {
+		name := path.Clean(strings.ReplaceAll(entry.Name, `\`, "/"))
+		if !isCandidate(path.Base(name)) || slices.ContainsFunc(strings.Split(name, "/"), func(folder string) bool { return slices.Contains(passedOver, folder) }) {
+			continue
+		}
+		// The zip package fails an entry that is larger than it declares.
+		if entry.UncompressedSize64 > room {
+			return domain.Cursor{}, errExpands
+		}
+		room -= entry.UncompressedSize64
+		entries[name], files = entry, append(files, Input{Path: name, files: []string{name}})
+	}
+	o.archive, o.entries = input.Path, entries
+	defer func() { o.archive, o.entries = "", nil }()
+	var cursor domain.Cursor
+	for _, inner := range groupDays(InOrder(files)) {
+		read, err := o.readInput(inner, domain.Cursor{})
+		if o.stopped() {
+			return cursor, o.err
+		}
+		if cursor.Source = cmp.Or(cursor.Source, read.Source); !errors.Is(err, ErrUnknownFormat) {
+			o.problem(inner.Path, 0, err)
+		}
+	}
+	if cursor.Source == "" {
+		return cursor, ErrUnknownFormat
+	}
+	return cursor, nil
+}
+
+func allowedExpansion(size int64) int64 { return max(freeExpansion, size*maxExpansion) }
+
+// bounded fails once it has given more than it may.
+type bounded struct {
+	in   io.Reader
+	left int64
+}
+
+func (b *bounded) Read(into []byte) (int, error) {
+	n, err := b.in.Read(into)
+	if b.left -= int64(n); b.left < 0 {
+		return n, errExpands
+	}
+	return n, err
+}

@@ -1,0 +1,187 @@
+package sources
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+// slackMessage is a message as both an export and the Web API give it.
+type slackMessage struct {
+	Subtype   string `json:"subtype"`
+	TS        string `json:"ts"`
+	ThreadTS  string `json:"thread_ts"`
+	User      string `json:"user"`
+	BotID     string `json:"bot_id"`
+	Text      string `json:"text"`
+	Reactions []struct {
+		Name  string   `json:"name"`
+		Users []string `json:"users"`
+		Count int      `json:"count"`
+	} `json:"reactions"`
+	Attachments []slackAttachment `json:"attachments"`
+	Blocks      []slackBlock      `json:"blocks"`
+	Files       []struct {
+		Name string `json:"name"`
+	} `json:"files"`
+
+	// day names the session of a message that is in no thread.
+	day string
+}
+
+type slackUser struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	IsBot bool   `json:"is_bot"`
+}
+
+// slackChannel turns one channel's messages into sessions: each thread, and the rest of each day.
+type slackChannel struct {
+	id       string
+	private  bool
+	users    map[string]slackUser
+	messages map[string]slackMessage
+}
+
+var slackKept = []string{"", "bot_message", "thread_broadcast", "file_share", "me_message"}
+
+// add keeps the first sight of a message, if it is conversation.
+func (c *slackChannel) add(message slackMessage) {
+	if _, seen := c.messages[message.TS]; !seen && slices.Contains(slackKept, message.Subtype) {
+		c.messages[message.TS] = message
+	}
+}
+
+func (c *slackChannel) isBot(user string) bool { return user == "USLACKBOT" || c.users[user].IsBot }
+
+func (c *slackChannel) byBot(m slackMessage) bool {
+	return m.BotID != "" || m.Subtype == "bot_message" || c.isBot(m.User)
+}
+
+func (c *slackChannel) finish(out *output) {
+	sessions := map[string][]slackMessage{}
+	for _, message := range c.messages {
+		name := cmp.Or(message.ThreadTS, message.day)
+		sessions[name] = append(sessions[name], message)
+	}
+	for _, name := range slices.Sorted(maps.Keys(sessions)) {
+		messages := sessions[name]
+		if !slices.ContainsFunc(messages, c.byBot) {
+			continue
+		}
+		slices.SortFunc(messages, func(a, b slackMessage) int {
+			return cmp.Or(cmp.Compare(slackTime(a.TS), slackTime(b.TS)), cmp.Compare(a.TS, b.TS))
+		})
+		thread := slackThread{slackChannel: c, out: out,
+			session: domain.Session{ID: domain.SourceSlack + ":" + c.id + ":" + name, Source: domain.SourceSlack, Channel: c.id, Private: c.private}}
+		for _, message := range messages {
+			thread.add(message)
+		}
+		thread.finish()
+	}
+}
+
+// slackThread builds one session.
+type slackThread struct {
+	*slackChannel
+	out     *output
+	session domain.Session
+	turns   []domain.Turn
+	signals []domain.Signal
+}
+
+func (t *slackThread) add(m slackMessage) {
+	at, text := slackTime(m.TS), t.words(m)
+	if t.byBot(m) {
+		t.reply(m, text)
+		return
+	}
+	bare := strings.TrimSpace(slackPatterns().address.ReplaceAllString(m.Text, ""))
+	if strings.EqualFold(bare, "/done") {
+		t.session.EndedAt = at
+		return
+	}
+	typed := t.out.Reactions.Typed(bare)
+	if len(typed) == 0 {
+		t.begin(m, m.User, orPlaceholder(text, false))
+	}
+	for _, row := range typed {
+		// It marks the last thing that the agent said, whoever has spoken since.
+		for _, turn := range slices.Backward(t.turns) {
+			if turn.Reply != "" {
+				t.signals = append(t.signals, domain.Signal{Target: turn.ID, User: m.User, Emoji: row.Emoji, At: at, Snapshot: true})
+				break
+			}
+		}
+	}
+}
+
+func (t *slackThread) begin(m slackMessage, user, prompt string) {
+	t.session.LastAt = slackTime(m.TS)
+	t.turns = append(t.turns, domain.Turn{ID: domain.TurnID(t.session.ID, m.TS), Session: t.session.ID, At: t.session.LastAt,
+		Seq: len(t.turns), User: user, Prompt: prompt, Keys: []string{slackKey(t.id, m.TS)}, Current: true})
+}
+
+func (t *slackThread) reply(m slackMessage, text string) {
+	// Outside a thread, a bot that speaks long after the last message is answering nobody.
+	const silence = 30 * 60 * 1000
+	at := slackTime(m.TS)
+	if len(t.turns) == 0 || (m.ThreadTS == "" && at-t.session.LastAt > silence && t.turns[len(t.turns)-1].Reply != "") {
+		t.begin(m, "", "")
+	}
+	turn := &t.turns[len(t.turns)-1]
+	turn.Reply = strings.TrimSpace(turn.Reply + "\n\n" + orPlaceholder(text, false))
+	turn.Keys = append(turn.Keys, slackKey(t.id, m.TS))
+	if t.session.EndedAt >= t.session.LastAt {
+		t.session.EndedAt = at // The bot's goodbye does not reopen the session.
+	}
+	t.session.LastAt = at
+	for _, reaction := range m.Reactions {
+		for _, user := range reaction.Users {
+			if !t.isBot(user) {
+				t.signals = append(t.signals, domain.Signal{Target: turn.ID, User: user, Emoji: reaction.Name, At: at, Snapshot: true})
+			}
+		}
+	}
+}
+
+// finish keeps the session. If no person took part, it is only a look at what
+// an earlier sight may have stored, so that CI bots fill no sessions.
+func (t *slackThread) finish() {
+	unattended := len(t.signals) == 0 && !slices.ContainsFunc(t.turns, func(turn domain.Turn) bool { return turn.Prompt != "" })
+	if unattended {
+		t.out.keep(domain.Evidence{Unmarked: domain.TurnIDs(t.turns)})
+		return
+	}
+	t.out.keep(domain.Evidence{Sessions: []domain.Session{t.session}, Turns: t.turns, Signals: t.signals})
+}
+
+// slackKey names one Slack message, whichever source tells of it.
+func slackKey(channel, ts string) string { return "slack-message:" + channel + ":" + ts }
+
+// slackTime reads a ts such as 1712345678.000200. It is 0 for anything else.
+func slackTime(ts string) domain.Time {
+	seconds, fraction, _ := strings.Cut(ts, ".")
+	millis, err := strconv.ParseInt(seconds+(fraction + "000")[:3], 10, 64)
+	if err != nil {
+		return 0
+	}
+	return domain.Time(millis)
+}
+
+// isDirect reports whether a channel's id or folder is that of a direct message.
+func isDirect(channel string) bool {
+	return strings.HasPrefix(channel, "mpdm-") || (hasAnyPrefix(channel, "D", "G") && channel == strings.ToUpper(channel))
+}
+
+var slackPatterns = sync.OnceValue(func() (p struct{ link, address *regexp.Regexp }) {
+	p.link = regexp.MustCompile(`<([^<>|]+)(?:\|([^<>]*))?>`)
+	p.address = regexp.MustCompile(`^\s*<@[^<>]+>:?`)
+	return p
+})

@@ -1,0 +1,30 @@
+package store
+
+import (
+	"context"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+// Inputs returns how far each input has been read, by its path.
+func (s *Store) Inputs(ctx context.Context) (map[string]domain.Cursor, error) {
+	rows, err := all[domain.Cursor](ctx, s, `SELECT path, stamp, source, position, checksum FROM inputs WHERE ws = $1`)
+	byPath := make(map[string]domain.Cursor, len(rows))
+	for _, row := range rows {
+		byPath[row.Path] = row
+	}
+	return byPath, err
+}
+
+// SetInputs records how far inputs have been read.
+func (s *Store) SetInputs(ctx context.Context, cursors []domain.Cursor) error {
+	for _, c := range cursors {
+		err := s.do(ctx, `INSERT INTO inputs (ws, path, stamp, source, position, checksum) VALUES ($1, $2, $3, $4, $5, $6)
+			ON CONFLICT (ws, path) DO UPDATE SET stamp = excluded.stamp, source = excluded.source, position = excluded.position,
+			checksum = excluded.checksum`, c.Path, c.Stamp, c.Source, c.Offset, int64(c.Sum))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

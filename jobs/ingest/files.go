@@ -1,0 +1,140 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/sources"
+)
+
+// scope limits a reading to the sessions that began in some folders. With none, it takes all.
+type scope struct{ roots []string }
+
+func (s scope) wants(project string) bool { return s.roots == nil || sources.Within(project, s.roots) }
+
+// stamp returns what a cursor holds for an input that has not changed. A session
+// that belongs elsewhere is passed over only for as long as the scope is the same.
+func (s scope) stamp(input sources.Input, source string) string {
+	if source == sources.Elsewhere {
+		return input.Stamp + " " + domain.Digest(s.roots...)
+	}
+	return input.Stamp
+}
+
+// task is the reading of one input. Its cursor and err are set when batches closes.
+type task struct {
+	input   sources.Input
+	batches chan sources.Batch
+	cursor  domain.Cursor
+	err     error
+}
+
+// readAll reads the inputs that have changed, and reports whether any input holds conversations.
+func (in *intake) readAll(ctx context.Context, inputs []sources.Input, within scope) (found bool, err error) {
+	if len(inputs) == 0 {
+		return false, nil
+	}
+	cursors, err := in.w.Store.Inputs(ctx)
+	if err != nil {
+		return false, err
+	}
+	var tasks []*task
+	for _, input := range sources.InOrder(slices.Clone(inputs)) {
+		last, known := cursors[input.Path]
+		if !known || last.Stamp != within.stamp(input, last.Source) || (input.Named && last.Source == "") {
+			tasks = append(tasks, &task{input: input, cursor: last, batches: make(chan sources.Batch, 1)})
+		}
+	}
+	err = in.runTasks(ctx, tasks, within)
+	for _, t := range tasks {
+		cursors[t.input.Path] = t.cursor
+	}
+	fromClaude, claudeHome := false, []string{sources.ClaudeHome()}
+	for _, input := range inputs {
+		source := cursors[input.Path].Source
+		found = found || slices.Contains(domain.Sources, source)
+		if source == domain.SourceClaude && !fromClaude {
+			if fromClaude = true; sources.Within(input.Path, claudeHome) {
+				in.notice(sources.ClaudeCleanup())
+			}
+		}
+	}
+	return found, err
+}
+
+// runTasks parses inputs in parallel, and stores them in order so that every run gives the same result.
+func (in *intake) runTasks(ctx context.Context, tasks []*task, within scope) error {
+	const lookahead = 64
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	reading, stop := context.WithCancel(ctx)
+	defer stop()
+	queue := make(chan *task, lookahead)
+	defer close(queue)
+	for range min(runtime.GOMAXPROCS(0), len(tasks)) {
+		workers.Go(func() {
+			for t := range queue {
+				t.run(reading, sources.Reader{Reactions: in.w.Store.Policy().Reactions, Wants: within.wants})
+			}
+		})
+	}
+	var unknown []error
+	queued := 0
+	for i, t := range tasks {
+		for ; queued < min(len(tasks), i+lookahead); queued++ {
+			queue <- tasks[queued]
+		}
+		for batch := range t.batches {
+			if err := in.take(ctx, batch); err != nil {
+				return err
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		unknown = append(unknown, in.settle(t, within))
+		in.w.Progress("reading", i+1, len(tasks))
+	}
+	return errors.Join(unknown...)
+}
+
+func (t *task) run(ctx context.Context, reader sources.Reader) {
+	defer close(t.batches)
+	if ctx.Err() != nil {
+		return
+	}
+	reader.Emit = func(batch sources.Batch) error {
+		select {
+		case t.batches <- batch:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	t.cursor, t.err = reader.Read(ctx, t.input, t.cursor)
+}
+
+// settle records how a task ended. Only a named file in no known format is an error.
+func (in *intake) settle(t *task, within scope) error {
+	switch {
+	case errors.Is(t.err, sources.ErrUnknownFormat):
+		if t.cursor.Source = ""; t.input.Named {
+			return t.err
+		}
+	case errors.Is(t.err, fs.ErrNotExist):
+		return nil // It was deleted after it was listed.
+	case t.err != nil:
+		in.skip(t.err.Error())
+		return nil
+	}
+	if t.input.Stamp != "" {
+		t.cursor.Stamp = within.stamp(t.input, t.cursor.Source)
+		in.cursors = append(in.cursors, t.cursor)
+	}
+	return nil
+}
