@@ -1,0 +1,160 @@
+package miss
+
+import (
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+)
+
+// In how many sessions an error must be seen before it counts. An agent that
+// guesses at paths misses often, so only a path that it keeps expecting matters.
+const (
+	needsPlain   = 2
+	needsUnclear = 3
+	needsMissing = 5
+)
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+// holding returns a test for any of the phrases, which are divided by | and in lower case.
+func holding(list string) func(lower string) bool {
+	phrases := sync.OnceValue(func() []string { return strings.Split(list, "|") })
+	return func(lower string) bool {
+		for _, phrase := range phrases() {
+			if strings.Contains(lower, phrase) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+var (
+	// misuse says that the call was wrong for this machine or project, whatever the code is like.
+	misuse = holding("command not found|: not found|is not recognized as|unrecognized |unrecognised |unknown flag|unknown option|" +
+		"unknown command|unknown subcommand|unknown skill|unknown argument|unknown shorthand|unknown switch|unknown tool|no such tool|" +
+		"unexpected argument|illegal option|invalid option|invalid choice|no such command|no such option|is not a git command|" +
+		"missing script|script not found|no rule to make target|no module named|externally-managed|no matches found|" +
+		"permission denied|operation not permitted|connection refused|econnrefused|cannot connect to|could not connect to|" +
+		"address already in use|eaddrinuse|not logged in|is not installed|is not set|must be set|ignored by one of your")
+	// harness is the agent's own program keeping order, which no note can improve.
+	harness = holding("sibling tool call|has not been read|modified since read|unexpectedly modified|string to replace|" +
+		"inputvalidationerror|request interrupted|doesn't want to|permission to use|requested permissions|requires approval|" +
+		"exceeds maximum allowed|posix_spawn|apply_patch|timed out|aborted by user|rejected by user|cancelled|canceled")
+	missing  = holding("no such file|does not exist|file not found|directory not found|cannot find the path|enoent")
+	conflict = holding("conflict|could not apply|[rejected]|would be overwritten|nothing to commit")
+	errorish = holding("error|fatal|fail|cannot|can't|could not|couldn't|unable to|denied|not found|invalid|unauthorized|forbidden|" +
+		"refused|required|not allowed|out of date|needed")
+
+	// checking is a command whose failures are the normal course of work.
+	checking = pattern(`(?i)(\b|_)(tests?|specs?|lint|check|checks|typecheck|build|compile|vet|fmt|format|verify|clippy|pytest|unittest|` +
+		`jest|vitest|mocha|rspec|phpunit|ctest|tox|tsc|mypy|pyright|ruff|flake8|pylint|eslint|biome|prettier|rubocop|gcc|javac|rustc|diff)(\b|_)`)
+	// finding is a line about the code: a place in a source file, or a test's verdict.
+	finding = pattern(`(?m)\w\.[a-zA-Z]{1,5}(:\d+|\(\d+,\d+\))|^\W*(FAIL|FAILED|Failures?:|not ok)\s+\S+[./:]|--- FAIL|(?i:assert|\d+ (tests? )?(fail|passed|problems?|errors?\b))`)
+	// preamble is what a harness or a shell puts before the message.
+	preamble = pattern(`(?i)^(?:(?:exit code|exit status|process exited with code|wall time|chunk id|original token count)\b[:\s]*[\w.-]*(?: seconds)?[.:]?|output:|` +
+		`</?tool_use_error>|\(eval\):(?:\d+:)?|(?:\S*/)?(?:ba|z|da)?sh:(?: ?(?:line )?\d+:)?|error:|fatal:|npm (?:err!|error)|\s)+`)
+	varying  = pattern(`(?:^|[\s'"(])[~.]?/[^\s'":]*/|\b[0-9a-f]{7,}\b|\b\d+\b`)
+	pathLike = pattern(`[\w.~@-]*[/.][\w./@-]*\w`)
+)
+
+// toolError says what is to be learned from a failed step, if anything. later is the steps after it.
+func toolError(step domain.Step, later []domain.Step) (m domain.Miss, ok bool) {
+	lines := messageLines(step.Output)
+	lower := strings.ToLower(step.Output)
+	if len(lines) == 0 || harness(lower) {
+		return m, false
+	}
+	kind, aboutCode := kindOfTool(step.Tool), finding().MatchString(step.Output)
+	m.Needs = needsPlain
+	switch m.Cause = firstLine(lines, misuse); {
+	case m.Cause != "" && kind != editor && !(aboutCode && ranChecks(lower)):
+	case aboutCode || conflict(lower):
+		return m, false
+	case missing(lower):
+		return missingPath(step, firstLine(lines, missing), later)
+	case kind == editor || kind == reader:
+		return m, false
+	default:
+		m.Cause, m.Needs = firstLine(lines, errorish), needsUnclear
+	}
+	m.Request, m.Worked = remedy(step, m.Cause, later)
+	if m.Needs == needsUnclear && m.Worked != "" && len(lines) <= 3 {
+		// A short message and a changed call that worked need no vocabulary, so any language will do.
+		m.Needs = needsPlain
+		if m.Cause == "" {
+			m.Cause = lines[0]
+		}
+	}
+	if m.Cause == "" || (m.Needs == needsUnclear && kind == shell && checking().MatchString(step.Input)) {
+		return m, false
+	}
+	m.Cause = inert.Line(m.Cause, 140)
+	m.Signature = signature(m, step, kind)
+	return m, true
+}
+
+// ranChecks reports whether tests got as far as running, so that what they print is theirs.
+var ranChecks = holding("--- fail|assert|passed|(fail)|test result|tests:|issues:")
+
+// signature is the message without what varies. A vague message is one error only for one program.
+func signature(m domain.Miss, step domain.Step, kind toolKind) string {
+	message := strings.ToLower(varying().ReplaceAllString(m.Cause, "#"))
+	switch name, found := strings.CutPrefix(message, "command not found: "); {
+	case found:
+		message = name + ": command not found"
+	case misuse(message):
+		message = strings.Replace(message, ": not found", ": command not found", 1)
+	case kind == shell:
+		message += head(m.Request)
+	default:
+		message += step.Tool
+	}
+	return domain.Digest(message)
+}
+
+func missingPath(step domain.Step, line string, later []domain.Step) (m domain.Miss, ok bool) {
+	name := step.Input
+	if named := pathLike().FindAllString(line, -1); kindOfTool(step.Tool) == shell || strings.Contains(line, "/") {
+		if len(named) == 0 {
+			return m, false
+		}
+		name = named[len(named)-1]
+	}
+	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
+	m = domain.Miss{Cause: inert.Line(name, 80) + " is looked for, but is not there", Signature: domain.Digest("missing", name), Needs: needsMissing}
+	stem := func(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+	for _, next := range later {
+		if found := path.Base(next.Input); next.OK && next.Tool == step.Tool && kindOfTool(step.Tool) == reader && found != name && stem(found) == stem(name) {
+			m.Request, m.Worked = step.Tool+" "+name, step.Tool+" "+found
+			break
+		}
+	}
+	return m, true
+}
+
+// messageLines returns the lines of an output that could be a message, without their preambles.
+func messageLines(output string) (lines []string) {
+	for line := range strings.Lines(output) {
+		line = strings.TrimSuffix(strings.TrimSpace(line), "</tool_use_error>")
+		if line = line[len(preamble().FindString(line)):]; strings.ContainsFunc(line, isLetter) && !strings.HasPrefix(line, "$ ") {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func firstLine(lines []string, says func(lower string) bool) string {
+	for _, line := range lines {
+		if says(strings.ToLower(line)) && !finding().MatchString(line) {
+			return line
+		}
+	}
+	return ""
+}
