@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/internal/textfile"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/pipeline/feedback"
+)
+
+func init() { register(gateCommand) }
+
+func gateCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "gate FILE",
+		GroupID: groupConnect,
+		Short:   "Say which messages correct the agent, with no model",
+		Long: `Say which messages correct the agent, with no model.
+
+Each line of FILE (- is standard input) is a JSON object with "reply", the
+agent's last reply, and "prompt", what the person typed next. Nothing is stored.`,
+		Example: `  echo '{"reply":"It is 8080.","prompt":"No, that is wrong."}' | debrief gate -`,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			settings, err := a.settings()
+			if err != nil {
+				return err
+			}
+			file := os.Stdin
+			if args[0] != "-" {
+				if file, err = os.Open(args[0]); err != nil {
+					return err
+				}
+				defer file.Close()
+			}
+			findings, problems, err := gateLines(jobs.Gate(settings), file, args[0])
+			if err != nil {
+				return err
+			}
+			if err := output(a, findings, func(s *screen) { showFindings(s, findings) }); err != nil {
+				return err
+			}
+			return unfinished(problems)
+		},
+	}
+}
+
+// gateLines answers a bad line with a miss, so that the answers stay in step with the lines.
+func gateLines(gate *feedback.Gate, file io.Reader, name string) (findings []feedback.Finding, problems []string, err error) {
+	const longestLine = 64 << 20
+	findings = []feedback.Finding{}
+	lines := bufio.NewScanner(textfile.NewReader(file))
+	lines.Buffer(nil, longestLine)
+	number := 1
+	for ; lines.Scan(); number++ {
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		var pair struct {
+			Reply  string
+			Prompt *string
+		}
+		var finding feedback.Finding
+		if err := json.Unmarshal(lines.Bytes(), &pair); err != nil || pair.Prompt == nil {
+			problems = append(problems, fmt.Sprintf(`%s:%d: skipped; write each line as {"reply":"…","prompt":"…"}`, name, number))
+		} else {
+			finding = gate.Check(pair.Reply, *pair.Prompt)
+		}
+		findings = append(findings, finding)
+	}
+	if err := lines.Err(); err != nil {
+		return nil, nil, fmt.Errorf("%s:%d: %w; give a text file with lines of at most 64 MB", name, number, err)
+	}
+	return findings, problems, nil
+}
+
+func showFindings(s *screen, findings []feedback.Finding) {
+	rows := [][]string{{"MESSAGE", "HIT", "MARKER", "REFERENT"}}
+	for i, finding := range findings {
+		hit := "no"
+		if finding.Lasting {
+			hit = "lasting"
+		} else if finding.Hit {
+			hit = "yes"
+		}
+		rows = append(rows, []string{strconv.Itoa(i + 1), hit, finding.Marker, finding.Referent})
+	}
+	s.table(rows)
+}

@@ -1,0 +1,129 @@
+// Package feedback decides what a person's words say about the agent's work:
+// whether they correct it (stage A), whether the correction should last and in
+// which tier (stage B), and how they answer a question. It is not a public API.
+package feedback
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/words"
+)
+
+// Extra is what a user adds to the built-in markers.
+type Extra struct {
+	Markers, Lasting, Referents, Ignore []string
+}
+
+// Gate is stage A. It is safe for concurrent use.
+type Gate struct {
+	extra index
+}
+
+// NewGate returns stage A with the user's extra markers. The built-in ones load on first use.
+func NewGate(extra Extra) *Gate {
+	g := &Gate{extra: index{}}
+	g.extra.add(language{Phrases: map[list][]string{
+		pointed: extra.Markers, lasting: extra.Lasting, referent: extra.Referents, recurring: extra.Referents, ignored: extra.Ignore,
+	}})
+	return g
+}
+
+// Finding is stage A's view of one message.
+type Finding struct {
+	Hit bool `json:"hit"`
+	// Marker is the corrective words, and Referent those that point at the agent's output.
+	Marker   string `json:"marker"`
+	Referent string `json:"referent"`
+	// Plain means that the message says outright that the reply before it was wrong.
+	Plain bool `json:"plain"`
+	// Lasting means that it sounds meant for the future too.
+	Lasting bool `json:"lasting"`
+}
+
+// PreviousReply is the referent of a marker that points at nothing else.
+const PreviousReply = "the previous reply"
+
+// A weak marker, or a claim that the last reply was wrong, counts only within this many tokens of the start.
+const opening = 80
+
+// Check reads what a person typed after the agent's reply, which may be empty.
+func (g *Gate) Check(reply, prompt string) Finding { return g.read(prompt).check(reply) }
+
+func (m message) check(reply string) Finding {
+	for _, in := range []list{plain, lasting, pointed, directive, corrective, refusal, hint} {
+		for _, marker := range m.all(in) {
+			if about := m.referentOf(marker, reply); about != "" {
+				return Finding{Hit: true, Marker: m.quote(marker), Referent: about,
+					Plain: reply != "" && m.isPlain(reply), Lasting: len(m.lastingSentences(false)) > 0}
+			}
+		}
+	}
+	return Finding{}
+}
+
+// referentOf returns what ties a marker to the agent's output, or "" if nothing does.
+func (m message) referentOf(marker mention, reply string) string {
+	sentence := m.inSentence(m.sentenceOf(marker))
+	named := slices.Concat(sentence.all(recurring), sentence.all(referent))
+	isWeak := marker.list == corrective || marker.list == hint || marker.list == refusal || marker.list == directive
+	switch {
+	case isWeak && (marker.from > opening || reply == "" && !sentence.has(recurring)):
+		return ""
+	case marker.list == refusal && asksSomething(reply):
+		return ""
+	case len(named) > 0:
+		return m.quote(named[0])
+	case marker.list == corrective:
+		return m.sharedWord(marker, reply)
+	case reply == "":
+		return m.quote(marker)
+	}
+	return PreviousReply
+}
+
+// sharedWord returns a word of the marker's sentence that the reply has too.
+func (m message) sharedWord(marker mention, reply string) string {
+	const shortest = 4
+	reply = strings.ToLower(reply[max(0, len(reply)-readLimit):])
+	for i, t := range m.tokens {
+		if t.sentence != m.sentenceOf(marker) || i >= marker.from && i < marker.to {
+			continue
+		}
+		word := strings.ToLower(strings.Trim(m.text[t.start:t.end], "`\"'"))
+		if i > 0 && isUnspaced([]rune(t.word)[0]) {
+			word = m.text[m.tokens[i-1].start:t.end]
+		}
+		if len(word) >= shortest && !words.IsStop(t.word) && strings.Contains(reply, strings.TrimSuffix(word, "s")) {
+			return word
+		}
+	}
+	return ""
+}
+
+func (m message) isPlain(reply string) bool {
+	if said := m.all(plain); len(said) > 0 && said[0].from <= opening/2 {
+		return true
+	}
+	return m.has(refusal) && m.has(directive) && !asksSomething(reply)
+}
+
+// asksSomething reports whether a reply ends on a question, which "no" then only answers.
+func asksSomething(reply string) bool {
+	const ending = 240
+	end := strings.ToLower(reply[max(0, len(reply)-ending):])
+	return strings.ContainsAny(end, "?？") || strings.Contains(end, "let me know") || strings.Contains(end, "ますか")
+}
+
+// lastingSentences returns the sentences that sound meant for the future. About a
+// job that recurs, such as a briefing, any instruction does.
+func (m message) lastingSentences(aboutJob bool) (sentences []int) {
+	for _, marker := range m.all(lasting, directive) {
+		n := m.sentenceOf(marker)
+		sentence := m.inSentence(n)
+		if !slices.Contains(sentences, n) && !sentence.has(once) && (marker.list == lasting || aboutJob || sentence.has(recurring)) {
+			sentences = append(sentences, n)
+		}
+	}
+	return sentences
+}
