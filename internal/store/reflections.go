@@ -46,14 +46,14 @@ func (s *Store) saveReflection(ctx context.Context, session domain.Session, refl
 }
 
 // ExtractReflections stores what extract makes of each session, all in one
-// transaction.
+// transaction. The turns that it is given have no steps.
 func (s *Store) ExtractReflections(ctx context.Context, ids []string, extract func(domain.Conversation) domain.Reflection) error {
 	return s.Tx(ctx, func(tx *Store) error {
 		revision, err := tx.advance(ctx)
 		if err != nil {
 			return err
 		}
-		conversations, err := tx.Conversations(ctx, ids)
+		conversations, err := tx.conversations(ctx, withoutSteps, ids)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,43 @@
+package collect_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/pipeline/collect"
+)
+
+func TestMarkedSessionsComeFirstAndFailedOnesLast(t *testing.T) {
+	sessions := []domain.Session{
+		{ID: "open", Revision: 1, LastAt: 200},
+		{ID: "failed once", Revision: 1, LastAt: 90, FailedNights: 1},
+		{ID: "ended", Revision: 1, LastAt: 200, EndedAt: 200},
+		{ID: "idle", Revision: 1, LastAt: 80},
+		{ID: "parked", Revision: 1, LastAt: 70, FailedNights: domain.ParkAfter},
+		{ID: "marked", Revision: 1, LastAt: 60},
+	}
+	got := collect.Due(sessions, map[string]bool{"marked": true, "open": true}, 100).All()
+	if want := []string{"marked", "ended", "idle", "failed once"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNights(t *testing.T) {
+	limit := domain.Spend{Calls: 3, USD: 1}
+	for _, test := range []struct {
+		calls []float64
+		today domain.Spend
+		want  int
+	}{
+		{nil, domain.Spend{}, 0},
+		{[]float64{0, 0, 0}, domain.Spend{}, 1},
+		{[]float64{0, 0, 0, 0}, domain.Spend{}, 2},
+		{[]float64{0.6, 0.6, 0.6}, domain.Spend{}, 3},
+		{[]float64{0.5}, domain.Spend{Calls: 1, USD: 0.9}, 2},
+	} {
+		if got := collect.Nights(test.calls, test.today, limit); got != test.want {
+			t.Errorf("%v after %v: %d nights, want %d", test.calls, test.today, got, test.want)
+		}
+	}
+}
