@@ -28,7 +28,7 @@ trap 'kill $server' EXIT
 curl -fs -o /dev/null --retry 30 --retry-delay 1 --retry-connrefused "http://$OLLAMA_HOST"
 
 if ! "$ollama" show "$name" >/dev/null 2>&1; then
-  # The SmolLM2 and Qwen families speak ChatML.
+  # SmolLM2 speaks ChatML. On a busy machine one thread is far faster than several that wait for each other.
   cat >"$weights/Modelfile" <<'END'
 FROM .
 TEMPLATE """{{range .Messages}}<|im_start|>{{.Role}}
@@ -36,6 +36,7 @@ TEMPLATE """{{range .Messages}}<|im_start|>{{.Role}}
 {{end}}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
+PARAMETER num_thread 1
 END
   "$ollama" create "$name" --quantize q8_0 -f "$weights/Modelfile" 2>"$cache/create.log" || { tail -n 3 "$cache/create.log"; exit 1; }
 fi

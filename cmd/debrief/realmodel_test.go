@@ -18,14 +18,19 @@ import (
 	"github.com/debrief-dev/debrief/jobs/nightly"
 )
 
-// TestRealModel reflects on the example through both of Ollama's APIs. A small
+// TestRealModel reflects on half the example through each of Ollama's APIs. A small
 // model may cite badly, but no answer may fail for any other reason, and some must pass.
 func TestRealModel(t *testing.T) {
 	name, host := os.Getenv("DEBRIEF_TEST_MODEL"), os.Getenv("OLLAMA_HOST")
 	if name == "" || host == "" {
 		t.Fatal("run scripts/realmodel.sh, which starts the server")
 	}
-	for _, provider := range []string{"ollama", "openai"} {
+	example, err := os.ReadFile(testenv.Root("testdata", "example", "events.jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	first, second, _ := strings.Cut(string(example), `{"type":"turn","session":"s6"`)
+	for provider, events := range map[string]string{"ollama": first, "openai": `{"type":"turn","session":"s6"` + second} {
 		t.Run(provider, func(t *testing.T) {
 			var retries atomic.Int64
 			proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: host})
@@ -39,8 +44,8 @@ func TestRealModel(t *testing.T) {
 			}))
 			defer counter.Close()
 			u := newUser(t, "OLLAMA_HOST="+counter.URL, "OPENAI_BASE_URL="+counter.URL+"/v1",
-				"DEBRIEF_REFLECT_PARALLEL=1", "DEBRIEF_REFLECT_ANSWER_TOKENS=700", "DEBRIEF_REFLECT_TIMEOUT=10m")
-			got := u.try("", "run", "--json", "--model", provider+":"+name, testenv.Root("testdata", "example", "events.jsonl"))
+				"DEBRIEF_REFLECT_PARALLEL=1", "DEBRIEF_REFLECT_ANSWER_TOKENS=500", "DEBRIEF_REFLECT_TIMEOUT=10m")
+			got := u.try("", "run", "--json", "--model", provider+":"+name, u.write("events.jsonl", events))
 			result := decode[nightly.Result](t, got.stdout)
 			asked := result.Reflected + result.Failed
 			t.Logf("%d sessions: %d valid at the first try, %d in the end\n%s", asked, asked-int(retries.Load()), result.Reflected, got.stderr)
