@@ -21,7 +21,7 @@ type Schedule struct {
 }
 
 func (s *Schedule) setDefaults() {
-	*s = Schedule{Sweep: "*/10 * * * *", Nightly: "0 3 * * *", Sync: "*/15 * * * *", Weekly: "0 9 * * 1", Retention: "0 15 * * *"}
+	*s = Schedule{Sweep: "*/10 * * * *", Nightly: "0 3 * * *", Sync: "*/15 * * * *", Weekly: "0 9 * * 1", Retention: "0 4 * * *"}
 }
 
 func (s *Schedule) check() error {

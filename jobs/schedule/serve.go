@@ -8,6 +8,7 @@ import (
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/recall"
 )
 
 // longestNap bounds a wait, because timers stand still while a laptop sleeps.
@@ -21,6 +22,10 @@ func Serve(ctx context.Context, w *jobs.Workspace, stop <-chan struct{}) {
 		case <-time.After(tick(ctx, w, table(w), stop)):
 		case <-stop:
 			return
+		}
+		// A search indexes only the latest few sessions itself.
+		if err := recall.Update(ctx, w); err != nil && ctx.Err() == nil {
+			w.Log.Error("indexing for recall failed", "error", err)
 		}
 	}
 }

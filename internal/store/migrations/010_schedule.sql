@@ -1,5 +1,3 @@
--- +goose Up
-
 -- The last run of each scheduled job. A job that has never run counts its first time from known_at.
 CREATE TABLE job_runs (
     ws          TEXT NOT NULL,

@@ -1,0 +1,49 @@
+package server
+
+import (
+	_ "embed"
+	"io"
+	"net/http"
+)
+
+//go:embed openapi.yaml
+var openAPI string
+
+type route struct {
+	pattern string
+	access  access
+	handle  handler
+}
+
+func (a *api) routes() []route {
+	return []route{
+		{"POST /events", anyToken, answer(a.postEvents)},
+		{"GET /recall", fullToken, answer(a.getRecall)},
+		{"GET /inbox", fullToken, answer(a.getInbox)},
+		{"GET /inbox/{id}", fullToken, answer(a.getProposal)},
+		{"POST /inbox/{id}/{decision}", fullToken, answer(a.postDecision)},
+		{"GET /metrics", fullToken, a.getMetrics},
+		{"GET /openapi.yaml", anyToken, getOpenAPI},
+		{"GET /healthz", noToken, answer(a.getHealth)},
+	}
+}
+
+type status struct {
+	Status string `json:"status"`
+}
+
+func (a *api) getHealth(r *http.Request) (status, error) {
+	_, err := a.w.Store.Revision(r.Context())
+	return status{"ok"}, err
+}
+
+func (a *api) getMetrics(out http.ResponseWriter, r *http.Request) error {
+	a.metrics.page.ServeHTTP(out, r)
+	return nil
+}
+
+func getOpenAPI(out http.ResponseWriter, _ *http.Request) error {
+	out.Header().Set("Content-Type", "application/yaml")
+	_, _ = io.WriteString(out, openAPI) // It fails only if the client has gone.
+	return nil
+}
