@@ -44,3 +44,14 @@ type Check struct {
 	Outcome Outcome `json:"outcome"`
 	Detail  string  `json:"detail"`
 }
+
+// DraftAttempt is what came of the last try at drafting a pattern.
+type DraftAttempt struct {
+	Pattern string `db:"pattern"`
+	// Members and Content are digests, which spare a second try at the same.
+	Members string `db:"members"`
+	Content string `db:"content"`
+	// Proposal is the id of the draft. If there is none, Reason says why, and quotes nobody.
+	Proposal string `db:"proposal"`
+	Reason   string `db:"reason"`
+}

@@ -1,0 +1,209 @@
+package skill
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+)
+
+// Evidence is what a skill is drafted from.
+type Evidence struct {
+	// Verified are the ✅ turns, oldest first.
+	Verified []domain.Turn
+	// Misses are turns on the same job that went wrong.
+	Misses []Miss
+}
+
+// Miss is a ❌ or corrected turn, and the turn after it if there is one.
+type Miss struct{ Turn, Next domain.Turn }
+
+const maxSteps = 15
+
+// extraction is the evidence, taken apart.
+type extraction struct {
+	Evidence
+	quorum quorum
+	// actions holds each verified turn's actions, and groups the same by key.
+	actions [][]action
+	groups  map[string]group
+	inputs  *inputs
+}
+
+// Extract returns what the verified turns share. It invents nothing.
+func Extract(evidence Evidence) Recipe {
+	e := extraction{Evidence: evidence, quorum: quorumOf(domain.TurnIDs(evidence.Verified)), inputs: &inputs{requests: map[string]string{}}}
+	for _, turn := range evidence.Verified {
+		e.actions = append(e.actions, actionsOf(turn))
+		e.inputs.requests[turn.ID] = request(turn)
+	}
+	refineKeys(e.actions, e.quorum)
+	e.groups = groupActions(e.actions)
+
+	r := Recipe{Model: domain.NoModel, Steps: e.steps()}
+	r.Done = e.done(r.Steps)
+	if !slices.ContainsFunc(r.Steps, func(step Line) bool { return e.groups[step.Key][0].kind != call }) {
+		r.Steps = append(r.Steps, replySteps(evidence.Verified, e.quorum, e.inputs)...)
+	}
+	r.Pitfalls = e.pitfalls(r.Steps)
+	r.Inputs = e.inputs.lines(joined(r.Steps))
+	r.Name, r.Title, r.Description = describe(evidence.Verified, r.Steps)
+	return r
+}
+
+func joined(lines []Line) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
+}
+
+func (e extraction) steps() (steps []Line) {
+	chosen, conditions := map[string]group{}, map[string]string{}
+	for key, g := range e.groups {
+		switch {
+		case g[0].kind == look:
+		case e.quorum.met(g.turns()):
+			chosen[key] = g
+		default:
+			if conditions[key] = e.condition(g); conditions[key] != "" {
+				chosen[key] = g
+			}
+		}
+	}
+	keys := inOrder(chosen, e.actions)
+	keys = keys[:min(len(keys), maxSteps)]
+	// Commands name inputs better than paths do, so they go first.
+	lines := map[string]Line{}
+	for _, editing := range []bool{false, true} {
+		for _, key := range keys {
+			if (chosen[key][0].kind == edit) == editing {
+				lines[key] = e.step(chosen[key])
+			}
+		}
+	}
+	advances := slices.ContainsFunc(keys, func(key string) bool { return chosen[key][0].kind == run && !chosen[key][0].isCheck() })
+	for _, key := range keys {
+		line := lines[key]
+		// Any agent runs the tests when asked to. That this job needs them is news.
+		line.Particular = line.Particular || (advances && chosen[key][0].isCheck())
+		if word := conditions[key]; word != "" {
+			line.Text = "If the request mentions “" + word + "”, " + strings.ToLower(line.Text[:1]) + line.Text[1:]
+		}
+		steps = append(steps, line)
+	}
+	return steps
+}
+
+func (e extraction) step(g group) Line {
+	first := g[0]
+	line := Line{Key: first.key(), Turns: g.turns()}
+	switch first.kind {
+	case edit:
+		files := make([]value, len(g))
+		for i, a := range g {
+			files[i] = value{a.turn, a.words[0]}
+		}
+		line.Text = "Edit " + inert.Code(e.inputs.merge(files, "", nil)) + "."
+		line.Particular = !strings.Contains(line.Key, "*")
+	case call:
+		var arguments []string
+		for _, word := range e.inputs.command(g) {
+			arguments = append(arguments, inert.Code(strings.TrimPrefix(word, "--")))
+		}
+		line.Text, line.Particular = "Call the "+inert.Code(line.Key)+" tool", true
+		if len(arguments) > 0 {
+			line.Text += " with " + list(arguments, "and")
+		}
+		line.Text += "."
+	default:
+		words := e.inputs.command(g)
+		line.Text, line.Particular = "Run "+inert.Code(strings.Join(words, " "))+".", isParticular(first, words)
+		if style, particular := messageStyle(g); style != "" && containsAny(line.Text, `"<message`, `"<title`) {
+			line.Text, line.Particular = line.Text+" "+style, line.Particular || particular
+		}
+	}
+	return line
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// isParticular reports whether a merged command names a target, script or argument of the project's own.
+func isParticular(a action, words []string) bool {
+	if !has(generalPrograms, a.head[0]) || (a.depth > 2 && a.head[1] == "run" && a.head[0] != "gh" && !has(generalWords, a.head[2])) {
+		return true
+	}
+	verbs := a.head[:a.depth]
+	if !has(" git gh go cargo npm pip pip3 docker kubectl dotnet mvn gradle ", a.head[0]) {
+		verbs = a.head[:1] // What follows an interpreter is a script.
+	}
+	return slices.ContainsFunc(strings.Fields(strings.Join(words, " ")), func(word string) bool {
+		if isFlag(word) {
+			_, word, _ = strings.Cut(word, "=")
+		}
+		literal := strings.Trim(placeholder().ReplaceAllString(word, ""), `"'`)
+		return len(literal) > 2 && word != a.wrapper && !has(generalWords, literal) && !has(generalPrograms, literal) &&
+			!has(verbGroups, literal) && (!slices.Contains(verbs, literal) || isPath(literal))
+	})
+}
+
+// condition returns the word of a request that brings on a step which only some turns take, or "".
+func (e extraction) condition(g group) string {
+	const fewest = 3
+	if len(g) < fewest || countSessions(g.turns()) < 2 {
+		return ""
+	}
+	asked, taken, spelling := map[string]int{}, map[string]int{}, map[string]string{}
+	for _, turn := range e.Verified {
+		for term, word := range spelledTerms(request(turn)) {
+			asked[term]++
+			spelling[term] = cmp.Or(spelling[term], word)
+			if slices.Contains(g.turns(), turn.ID) {
+				taken[term]++
+			}
+		}
+	}
+	best, named := "", terms(g[0].key())
+	for _, term := range slices.Sorted(maps.Keys(taken)) {
+		if taken[term] >= fewest && 4*taken[term] >= 3*asked[term] && 2*taken[term] > len(g) &&
+			(taken[term] > taken[best] || slices.Contains(named, term)) && !slices.Contains(named, best) {
+			best = term
+		}
+	}
+	return spelling[best]
+}
+
+// done says how the turns checked their work: the checks among the steps, or else a last look.
+func (e extraction) done(steps []Line) (lines []Line) {
+	for _, step := range steps {
+		if g := e.groups[step.Key]; g[0].isCheck() && e.quorum.met(step.Turns) && len(steps) > 1 {
+			lines = append(lines, Line{Text: inert.Code(codeSpans(step.Text)[0]) + " succeeds.", Turns: step.Turns, Key: step.Key})
+		}
+	}
+	if len(lines) > 0 || len(steps) == 0 {
+		return lines
+	}
+	closing := make([][]action, len(e.actions))
+	for i, actions := range e.actions {
+		for _, a := range slices.Backward(actions) {
+			if a.kind != look {
+				break
+			}
+			closing[i] = append(closing[i], a)
+		}
+	}
+	looks := groupActions(closing)
+	for _, key := range slices.Sorted(maps.Keys(looks)) {
+		if g := looks[key]; e.quorum.met(g.turns()) && !has(" echo printf sleep ", key) {
+			command := inert.Code(strings.Join(e.inputs.command(g), " "))
+			return []Line{{Text: command + " shows the result that you expect.", Turns: g.turns(), Key: key}}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package skill
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// argument is a flag with its value, or a plain word.
+type argument struct {
+	// label matches the argument across turns: the flag, or the word's place.
+	label string
+	// lead is the flag or the NAME= before the value, with its space if it has one.
+	lead, value string
+}
+
+// command merges the ways in which the turns ran one command. A flag stays if
+// most turns gave it, and a value that differs becomes an input.
+func (in *inputs) command(g group) []string {
+	bare := bareFlags(g)
+	variants, plain := make([][]argument, len(g)), make([]int, len(g))
+	for i, a := range g {
+		variants[i], plain[i] = arguments(a.words, bare)
+	}
+	usual, agreed := commonest(plain)
+	fixed := usual
+	if !nearlyAll(agreed, len(g)) && (2*agreed <= len(g) || most(g, endsInPath)) {
+		fixed = fixedPlaces(variants)
+	}
+	slots := map[string][]value{}
+	for i, variant := range variants {
+		for _, arg := range variant {
+			if place, err := strconv.Atoi(arg.label); err != nil || fixed != usual || plain[i] == usual || place < g[i].depth {
+				slots[arg.label] = append(slots[arg.label], value{g[i].turn, arg.value})
+			}
+		}
+	}
+
+	var words []string
+	for _, arg := range typical(variants, slots) {
+		switch place, err := strconv.Atoi(arg.label); {
+		case 2*len(slots[arg.label]) <= len(g):
+		case err != nil || place < fixed:
+			words = append(words, strings.TrimSpace(arg.lead+in.merge(slots[arg.label], strings.TrimSpace(arg.lead), words)))
+		case place == fixed && most(g, endsInPath):
+			words = append(words, in.open("files"))
+		case place == fixed:
+			words = append(words, in.open("arguments"))
+		}
+	}
+	if wrapper := g[0].wrapper; wrapper != "" && words[0] != "cd" && count(g, func(a action) bool { return a.wrapper == wrapper }) == len(g) {
+		words = append([]string{wrapper}, words...)
+	}
+	return words
+}
+
+func endsInPath(a action) bool { return len(a.words) > 1 && isPath(a.words[len(a.words)-1]) }
+
+// bareFlags finds the flags that take no value: some turn gave them none.
+func bareFlags(g group) map[string]bool {
+	bare := map[string]bool{}
+	for _, a := range g {
+		for i, word := range a.words {
+			if i == len(a.words)-1 || isFlag(a.words[i+1]) || has(" | > >> ", a.words[i+1]) || has(switches, word) || strings.HasPrefix(word, "--no-") {
+				bare[word] = true
+			}
+		}
+	}
+	return bare
+}
+
+// arguments labels a command's words, and counts those that belong to no flag.
+func arguments(words []string, bare map[string]bool) (args []argument, plain int) {
+	seen := map[string]int{}
+	for i := 0; i < len(words); i++ {
+		arg := argument{lead: assignment().FindString(words[i])}
+		switch {
+		case arg.lead != "":
+			arg.value = words[i][len(arg.lead):]
+		case words[i] == "cd" && i == 0 && len(words) > 3:
+			arg.lead, arg.value = "cd ", words[1]+" &&"
+			i += 2
+		case isFlag(words[i]) && bare[words[i]]:
+			arg.lead = words[i]
+		case (isFlag(words[i]) || has(" < > >> <<< ", words[i])) && i+1 < len(words):
+			arg.lead, arg.value = words[i]+" ", words[i+1]
+			i++
+		default:
+			args = append(args, argument{label: strconv.Itoa(plain), value: words[i]})
+			plain++
+			continue
+		}
+		seen[arg.lead]++
+		arg.label = arg.lead + "#" + strconv.Itoa(seen[arg.lead])
+		args = append(args, arg)
+	}
+	return args, plain
+}
+
+// fixedPlaces counts the leading plain words on which nearly all turns agree.
+func fixedPlaces(variants [][]argument) int {
+	for place := 0; ; place++ {
+		var values []string
+		for _, arg := range slices.Concat(variants...) {
+			if arg.label == strconv.Itoa(place) {
+				values = append(values, digits().ReplaceAllString(strings.TrimPrefix(arg.value, "./"), "0"))
+			}
+		}
+		if _, agreed := commonest(values); !nearlyAll(agreed, len(variants)) {
+			return max(place, 1)
+		}
+	}
+}
+
+// typical returns the variant that has most of the usual arguments, whose order the result follows.
+func typical(variants [][]argument, slots map[string][]value) []argument {
+	usual := func(variant []argument) int {
+		return count(variant, func(arg argument) bool { return 2*len(slots[arg.label]) > len(variants) })
+	}
+	return slices.MaxFunc(variants, func(a, b []argument) int { return usual(a) - usual(b) })
+}

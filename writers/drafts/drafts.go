@@ -1,0 +1,136 @@
+// Package drafts keeps skills on disk: drafts in the private folder, and
+// approved ones in the live folder. It changes only what it wrote and nobody has
+// changed since. It is not a public API.
+package drafts
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/textfile"
+)
+
+// The files of a skill's folder.
+const (
+	SkillFile = "SKILL.md"
+	EvalsFile = "evals/evals.json"
+)
+
+// Folders are the two places where skills are kept.
+type Folders struct {
+	state, live string
+	written     ledger
+}
+
+// ledger holds a digest of what each skill's file was last brought to. It lives
+// beside the drafts and not in the store, because it describes this checkout.
+type ledger struct {
+	Drafts map[string]string `json:"drafts"`
+	Live   map[string]string `json:"live"`
+}
+
+// Open reads what was written before. state is the workspace's private folder.
+func Open(state, live string) (*Folders, error) {
+	f := &Folders{state: state, live: live, written: ledger{map[string]string{}, map[string]string{}}}
+	text, err := Read(f.ledgerPath())
+	if err != nil || text == "" {
+		return f, err
+	}
+	if err := json.Unmarshal([]byte(text), &f.written); err != nil {
+		return nil, fmt.Errorf("%s: %w; delete the file, which loses no skill", f.ledgerPath(), err)
+	}
+	return f, nil
+}
+
+// Save records what has been written.
+func (f *Folders) Save() error {
+	if len(f.written.Drafts)+len(f.written.Live) == 0 {
+		return put(f.ledgerPath(), "")
+	}
+	data, err := json.MarshalIndent(f.written, "", "  ")
+	return errors.Join(err, put(f.ledgerPath(), string(data)+"\n"))
+}
+
+func (f *Folders) ledgerPath() string { return filepath.Join(f.state, "skills.json") }
+
+// DraftPath returns where a draft's SKILL.md is.
+func (f *Folders) DraftPath(name string) string {
+	return filepath.Join(f.state, "drafts", name, SkillFile)
+}
+
+// HandEdited returns a draft's text if a person has changed it, and otherwise "".
+func (f *Folders) HandEdited(name string) (string, error) {
+	text, err := Read(f.DraftPath(name))
+	if last, ours := f.written.Drafts[name]; err != nil || !ours || domain.Digest(text) == last {
+		return "", err
+	}
+	return text, nil
+}
+
+// Draft is the content of one draft's folder.
+type Draft struct{ Text, Evals string }
+
+// WriteDrafts makes wanted, by name, all the drafts there are. A SKILL.md that a
+// person changed stays, unless its text is among the decided, and so is kept elsewhere.
+func (f *Folders) WriteDrafts(wanted map[string]Draft, decided []string) error {
+	for _, name := range domain.Set(slices.Collect(maps.Keys(wanted)), slices.Collect(maps.Keys(f.written.Drafts))) {
+		draft, folder := wanted[name], filepath.Dir(f.DraftPath(name))
+		edited, err := f.HandEdited(name)
+		if err == nil {
+			err = put(filepath.Join(folder, EvalsFile), draft.Evals)
+		}
+		if err != nil {
+			return err
+		}
+		if edited != "" && edited != draft.Text && !slices.Contains(decided, edited) {
+			continue
+		}
+		if err := put(f.DraftPath(name), draft.Text); err != nil {
+			return err
+		}
+		if f.written.Drafts[name] = domain.Digest(draft.Text); draft.Text == "" {
+			delete(f.written.Drafts, name)
+		}
+	}
+	return nil
+}
+
+// Read returns a file's text, or "" if there is no such file.
+func Read(path string) (string, error) {
+	data, err := textfile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return string(data), err
+}
+
+// put makes a file hold text. With no text the file goes, and its folder if that is then empty.
+func put(path, text string) error {
+	if text != "" {
+		_, err := textfile.Replace(path, []byte(text))
+		return err
+	}
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if filepath.Base(path) == SkillFile || filepath.Base(path) == filepath.Base(EvalsFile) {
+		_ = os.Remove(filepath.Dir(path)) // It fails, rightly, if the folder holds anything else.
+	}
+	return nil
+}
+
+// Rewrite changes the text of a draft that a person has edited. It is for erasing, which spares nobody's copy.
+func (f *Folders) Rewrite(name string, change func(string) string) error {
+	edited, err := f.HandEdited(name)
+	if err != nil || edited == "" {
+		return err
+	}
+	return put(f.DraftPath(name), change(edited))
+}
