@@ -52,9 +52,8 @@ func fromTools(lesson []string, turns []domain.Turn) bool {
 		}
 		for _, step := range turn.Steps {
 			output = append(output, step.Output)
-			toolUsed = true
 		}
-		if toolUsed {
+		if toolUsed = toolUsed || len(turn.Steps) > 0 || turn.Blanked; toolUsed {
 			echo = append(echo, turn.Reply)
 		}
 	}
