@@ -2,16 +2,164 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/kballard/go-shellquote"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/nightly"
+	"github.com/debrief-dev/debrief/jobs/report"
 )
 
+// summaryWidth keeps a finding on one line of a usual terminal.
+const summaryWidth = 100
+
 // summarise closes a run with what was learned and what to do next.
-func (a *app) summarise(_ context.Context, _ *jobs.Workspace, result nightly.Result) error {
+func (a *app) summarise(ctx context.Context, w *jobs.Workspace, result nightly.Result) error {
+	found, err := report.Highlight(ctx, w)
+	if err != nil {
+		return err
+	}
 	return output(a, result, func(s *screen) {
-		s.line("Read %d sessions.", result.Ingested.Sessions)
+		showIntake(s, result)
 		showReflections(s, result.Result)
+		showHighlights(s, found)
+		showWritten(s, w, result)
 		showOutbox(s, result.Outbox)
+		if !result.DryRun {
+			a.showNextSteps(s, found)
+		}
+		for _, notice := range result.Notices {
+			s.line("")
+			s.line("%s", notice)
+		}
 	})
+}
+
+func counted(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+}
+
+func showIntake(s *screen, result nightly.Result) {
+	read := "Nothing new to read."
+	if n := result.Ingested; n.Turns+n.Signals > 0 {
+		read = fmt.Sprintf("Read %s: %s, %s.", counted(n.Sessions, "new session"), counted(n.Turns, "turn"), counted(n.Signals, "reaction"))
+	}
+	switch {
+	case result.Reflected == 0:
+	case result.Model == domain.NoModel:
+		read += fmt.Sprintf(" Reflected on %s with no model (extractive).", humanize.Comma(int64(result.Reflected)))
+	default:
+		read += fmt.Sprintf(" Reflected on %s with %s, for $%.2f.", humanize.Comma(int64(result.Reflected)), result.Model, result.CostUSD)
+	}
+	s.line("%s", read)
+}
+
+func showHighlights(s *screen, found report.Highlights) {
+	finding := func(sessions int, text string) {
+		s.line("  %12s  %s", fmt.Sprintf("%-8s", counted(sessions, "session")), inert.Line(text, summaryWidth-16))
+	}
+	if len(found.Jobs) > 0 {
+		s.heading("Jobs that you repeat")
+	}
+	for _, job := range found.Jobs {
+		title := inert.Line(job.Title, 70)
+		if job.Verified > 0 {
+			title += fmt.Sprintf(" (%d ✅)", job.Verified)
+		}
+		finding(job.Sessions, title)
+	}
+	if len(found.Failures) > 0 {
+		s.heading("Marked ❌")
+	}
+	for _, g := range found.Failures {
+		s.line("  %12s  %s", counted(g.Count, "turn"), inert.Line(g.Title, summaryWidth-16))
+	}
+	if len(found.Errors) > 0 {
+		s.heading("Tool errors that recur")
+	}
+	for _, g := range found.Errors {
+		finding(g.Sessions, g.Title)
+		if g.Worked != "" {
+			s.line("%16s%s  → worked: %s", "", inert.Line(g.Failed, 34), inert.Line(g.Worked, 48))
+		}
+	}
+	if len(found.Corrections) > 0 {
+		s.heading("Corrections that you repeat (inferred)")
+	}
+	for _, g := range found.Corrections {
+		finding(g.Sessions, g.Title)
+	}
+}
+
+func showWritten(s *screen, w *jobs.Workspace, result nightly.Result) {
+	s.line("")
+	if result.DryRun {
+		s.line("This was a dry run: nothing was stored, written or sent.")
+		return
+	}
+	paths := []string{w.Config.Path(w.Config.Paths.Memory), w.Config.Path(w.Config.Paths.Preferences), report.Path(w, "html")}
+	for _, name := range result.Drafts {
+		paths = append(paths, w.StatePath("drafts", name, "SKILL.md"))
+	}
+	var present []string
+	for _, path := range paths {
+		if _, err := os.Stat(path); err != nil {
+			continue
+		}
+		if within, err := filepath.Rel(w.Config.Dir, path); err == nil && filepath.IsLocal(within) {
+			path = within
+		}
+		present = append(present, path)
+	}
+	if len(present) > 0 {
+		s.line("Up to date in %s: %s", w.Config.Dir, strings.Join(present, ", "))
+	}
+}
+
+func (a *app) showNextSteps(s *screen, found report.Highlights) {
+	program := "debrief"
+	if a.flags.Dir != "" {
+		program += " --dir " + shellquote.Join(a.flags.Dir)
+	}
+	var rows [][]string
+	if len(found.Waiting) > 0 {
+		rows = append(rows, []string{"", program + " review", "decide on " + waitingText(found.Waiting)})
+	}
+	for _, job := range found.Jobs {
+		if job.Verified == 0 {
+			rows = append(rows, []string{"", program + " react " + job.ID + " ✅", fmt.Sprintf("confirm %q, to get a skill", inert.Line(job.Title, 24))})
+			break
+		}
+	}
+	if len(found.Failures)+len(found.Errors)+len(found.Corrections) > 0 {
+		rows = append(rows, []string{"", program + " report", "see every miss, with its quotes"})
+	}
+	if len(rows) == 0 {
+		s.line("Nothing repeats yet, and nothing awaits you. Type ✅ or ❌ after a reply, and run this again.")
+		return
+	}
+	s.line("Next:")
+	s.table(rows)
+}
+
+func waitingText(waiting []domain.Proposal) string {
+	counts := map[domain.ProposalKind]int{}
+	for _, p := range waiting {
+		counts[p.Kind]++
+	}
+	var parts []string
+	for _, kind := range []domain.ProposalKind{domain.KindSkill, domain.KindNote, domain.KindPreference, domain.KindRule, domain.KindPersona} {
+		if counts[kind] > 0 {
+			parts = append(parts, counted(counts[kind], string(kind)))
+		}
+	}
+	return english.WordSeries(parts, "and")
 }

@@ -3,9 +3,138 @@ package misses
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/pipeline/feedback"
+	"github.com/debrief-dev/debrief/pipeline/miss"
 )
 
 // Update finds the misses in changed sessions, groups them, and proposes what would end them.
-func Update(context.Context, *jobs.Workspace) error { return nil }
+func Update(ctx context.Context, w *jobs.Workspace) error {
+	f := w.Config.Feedback
+	gate := feedback.NewGate(feedback.Extra{Markers: f.Markers, Lasting: f.Lasting, Referents: f.Referents, Ignore: f.Ignore})
+	err := w.Store.EachChanged(ctx, "misses", func(tx *store.Store, page []domain.Conversation) error {
+		return derive(ctx, tx, gate, page)
+	})
+	if err != nil {
+		return err
+	}
+	return w.Store.IfChanged(ctx, "miss groups", func(int64) error {
+		return w.Store.Tx(ctx, func(tx *store.Store) error { return regroup(ctx, w, tx) })
+	})
+}
+
+// derive replaces the misses of some sessions. One that is found again keeps its group.
+func derive(ctx context.Context, tx *store.Store, gate *feedback.Gate, page []domain.Conversation) error {
+	var sessions, corrected []string
+	var found []domain.Miss
+	blanked := map[string]domain.Turn{}
+	for _, c := range page {
+		misses, turns := miss.Find(c, gate)
+		sessions, found, corrected = append(sessions, c.ID), append(found, misses...), append(corrected, turns...)
+		for _, turn := range c.Turns {
+			if turn.Blanked {
+				blanked[turn.ID] = turn
+			}
+		}
+	}
+	stored, err := tx.MissesIn(ctx, sessions)
+	if err != nil {
+		return err
+	}
+	old := make(map[string]domain.Miss, len(stored))
+	for _, m := range stored {
+		old[m.ID] = m
+		if turn, ok := blanked[m.Turn]; ok {
+			found = append(found, miss.Outlasting(m, turn)...)
+		}
+	}
+	var changed []domain.Miss
+	for _, m := range found {
+		if m.Group = old[m.ID].Group; m != old[m.ID] {
+			changed = append(changed, m)
+		}
+		delete(old, m.ID)
+	}
+	if err := tx.DeleteMisses(ctx, slices.Collect(maps.Keys(old))); err != nil {
+		return err
+	}
+	if err := tx.SaveMisses(ctx, changed); err != nil {
+		return err
+	}
+	return tx.SetCorrected(ctx, sessions, corrected)
+}
+
+func regroup(ctx context.Context, w *jobs.Workspace, tx *store.Store) error {
+	all, err := tx.Misses(ctx)
+	if err != nil {
+		return err
+	}
+	if err := tx.SaveMisses(ctx, miss.Assign(all)); err != nil {
+		return err
+	}
+	decisions, err := tx.MissDecisions(ctx)
+	if err != nil {
+		return err
+	}
+	proposals := miss.Proposals(miss.Groups(all, decisions), w.Config.Report.RuleFailures)
+	for i := range proposals {
+		proposals[i].CreatedAt = w.Now()
+	}
+	return tx.SyncProposals(ctx, "misses", proposals)
+}
+
+// List returns every group, private ones too, the most important first.
+func List(ctx context.Context, w *jobs.Workspace) ([]domain.MissGroup, error) {
+	return groups(ctx, w, w.Store.Misses)
+}
+
+// Repeated is List for only the groups that span sessions.
+func Repeated(ctx context.Context, w *jobs.Workspace) ([]domain.MissGroup, error) {
+	return groups(ctx, w, w.Store.RepeatedMisses)
+}
+
+func groups(ctx context.Context, w *jobs.Workspace, read func(context.Context) ([]domain.Miss, error)) ([]domain.MissGroup, error) {
+	misses, err := read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	decisions, err := w.Store.MissDecisions(ctx)
+	return miss.Groups(misses, decisions), err
+}
+
+// Find returns one group, or an error that wraps domain.ErrNotFound.
+func Find(ctx context.Context, w *jobs.Workspace, id string) (domain.MissGroup, error) {
+	misses, err := w.Store.MissesOf(ctx, id)
+	if err != nil {
+		return domain.MissGroup{}, err
+	}
+	if id == "" || len(misses) == 0 {
+		return domain.MissGroup{}, fmt.Errorf("miss group %s: %w; `debrief misses` lists them", id, domain.ErrNotFound)
+	}
+	decisions, err := w.Store.MissDecisions(ctx)
+	return miss.Describe(id, misses, decisions[id]), err
+}
+
+// Decide mutes a group, marks it fixed or opens it again, and brings its proposal into line.
+func Decide(ctx context.Context, w *jobs.Workspace, id string, state domain.MissState) (domain.MissGroup, error) {
+	g, err := Find(ctx, w, id)
+	if err != nil || g.State == state {
+		return g, err
+	}
+	err = w.Store.Tx(ctx, func(tx *store.Store) error {
+		if err := tx.DecideMisses(ctx, domain.MissDecision{Group: id, State: state, At: max(w.Now(), g.LastAt)}); err != nil {
+			return err
+		}
+		return regroup(ctx, w, tx)
+	})
+	if err != nil {
+		return g, err
+	}
+	return Find(ctx, w, id)
+}

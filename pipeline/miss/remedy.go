@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
@@ -23,7 +22,6 @@ var (
 	shellTool  = holding("bash|shell|exec|terminal|command")
 	editorTool = holding("edit|write|patch|replace|plan|askuser")
 	readerTool = holding("read|view|grep|glob")
-	isLetter   = unicode.IsLetter
 )
 
 // kindOfTool goes by the name, since each agent has its own for the same few tools.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
@@ -17,6 +18,9 @@ const (
 	needsUnclear = 3
 	needsMissing = 5
 )
+
+// notThere ends the cause of a missing path.
+const notThere = " is looked for, but is not there"
 
 func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
@@ -127,11 +131,11 @@ func missingPath(step domain.Step, line string, later []domain.Step) (m domain.M
 		}
 		name = named[len(named)-1]
 	}
-	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
-	m = domain.Miss{Cause: inert.Line(name, 80) + " is looked for, but is not there", Signature: domain.Digest("missing", name), Needs: needsMissing}
+	name = baseName(name)
+	m = domain.Miss{Cause: inert.Line(name, 80) + notThere, Signature: domain.Digest("missing", name), Needs: needsMissing}
 	stem := func(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 	for _, next := range later {
-		if found := path.Base(next.Input); next.OK && next.Tool == step.Tool && kindOfTool(step.Tool) == reader && found != name && stem(found) == stem(name) {
+		if found := baseName(next.Input); next.OK && next.Tool == step.Tool && kindOfTool(step.Tool) == reader && found != name && stem(found) == stem(name) {
 			m.Request, m.Worked = step.Tool+" "+name, step.Tool+" "+found
 			break
 		}
@@ -139,11 +143,13 @@ func missingPath(step domain.Step, line string, later []domain.Step) (m domain.M
 	return m, true
 }
 
+func baseName(file string) string { return path.Base(strings.ReplaceAll(file, `\`, "/")) }
+
 // messageLines returns the lines of an output that could be a message, without their preambles.
 func messageLines(output string) (lines []string) {
 	for line := range strings.Lines(output) {
 		line = strings.TrimSuffix(strings.TrimSpace(line), "</tool_use_error>")
-		if line = line[len(preamble().FindString(line)):]; strings.ContainsFunc(line, isLetter) && !strings.HasPrefix(line, "$ ") {
+		if line = line[len(preamble().FindString(line)):]; strings.ContainsFunc(line, unicode.IsLetter) && !strings.HasPrefix(line, "$ ") {
 			lines = append(lines, line)
 		}
 	}

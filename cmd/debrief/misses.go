@@ -1,0 +1,104 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/misses"
+	"github.com/debrief-dev/debrief/jobs/report"
+)
+
+func init() { register(missesCommand) }
+
+func missesCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "misses",
+		GroupID: groupLook,
+		Short:   "List every group of misses, mute one, or mark one fixed",
+		Example: "  debrief misses\n  debrief misses fixed miss-1f0c9a7be2d4\n  debrief misses mute miss-1f0c9a7be2d4",
+		Args:    cobra.NoArgs,
+		RunE: a.reading(func(ctx context.Context, w *jobs.Workspace, _ []string) error {
+			groups, err := misses.List(ctx, w)
+			if err != nil {
+				return err
+			}
+			groups = slices.DeleteFunc(groups, func(g domain.MissGroup) bool { return g.Private })
+			return output(a, groups, func(s *screen) { listMisses(s, groups) })
+		}),
+	}
+	command.AddCommand(
+		a.decideMisses("mute", domain.MissMuted, "Keep a group out of summaries and proposals", "is muted"),
+		a.decideMisses("fixed", domain.MissFixed, "Mark a group fixed, until it recurs", "is marked fixed, and reopens if it recurs"),
+		a.decideMisses("reopen", domain.MissOpen, "Undo mute or fixed", "is open"),
+	)
+	return command
+}
+
+func listMisses(s *screen, groups []domain.MissGroup) {
+	if len(groups) == 0 {
+		s.line("No misses. `debrief run` looks for them.")
+		return
+	}
+	rows := [][]string{{"ID", "TURNS", "❌", "STATE", "KIND", "CAUSE"}}
+	for _, g := range groups {
+		rows = append(rows, []string{g.ID, fmt.Sprint(g.Count), fmt.Sprint(g.Failures), string(g.State), missKind(g.Kind), inert.Line(g.Title, 70)})
+	}
+	s.table(rows)
+}
+
+func missKind(kind domain.MissKind) string {
+	if kind.Inferred() {
+		return string(kind) + " (inferred)"
+	}
+	return string(kind)
+}
+
+func (a *app) decideMisses(verb string, state domain.MissState, short, done string) *cobra.Command {
+	return &cobra.Command{
+		Use:     verb + " ID",
+		Short:   short,
+		Example: "  debrief misses " + verb + " miss-1f0c9a7be2d4",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.writing(func(ctx context.Context, w *jobs.Workspace, args []string) error {
+			g, err := misses.Decide(ctx, w, args[0], state)
+			if err != nil {
+				return err
+			}
+			if err := report.Render(ctx, w); err != nil {
+				return err
+			}
+			return output(a, g, func(s *screen) { s.line("%s %s: %s", g.ID, done, g.Title) })
+		}),
+	}
+}
+
+func (a *app) showMissGroup(ctx context.Context, w *jobs.Workspace, id string) error {
+	g, err := misses.Find(ctx, w, id)
+	if err != nil {
+		return err
+	}
+	return output(a, struct {
+		domain.MissGroup
+		Misses []domain.Miss `json:"misses"`
+	}{g, g.Misses}, func(s *screen) {
+		s.heading("%s: %s", g.ID, g.Title)
+		s.line("%s, %s: %s in %s.", missKind(g.Kind), g.State, counted(g.Count, "turn"), counted(g.Sessions, "session"))
+		s.heading("Evidence")
+		var rows [][]string
+		for _, m := range g.Misses {
+			what := cmp.Or(m.Quote, m.Request, m.Cause)
+			if m.Worked != "" {
+				what += "  →  " + m.Worked
+			}
+			rows = append(rows, []string{"", m.Turn, m.At.Date(), missKind(m.Kind), what})
+		}
+		s.table(rows)
+	})
+}

@@ -1,0 +1,47 @@
+package report
+
+import (
+	"context"
+	"slices"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/misses"
+	"github.com/debrief-dev/debrief/jobs/patterns"
+)
+
+// Highlights are the few findings that fit on the screen at the end of a run.
+type Highlights struct {
+	Jobs                          []domain.Pattern
+	Failures, Errors, Corrections []domain.MissGroup
+	Waiting                       []domain.Proposal
+}
+
+// Highlight picks what repeats most. None of it is private, muted or fixed.
+func Highlight(ctx context.Context, w *jobs.Workspace) (h Highlights, err error) {
+	const mostJobs, mostOfAKind = 4, 3
+	if h.Jobs, err = patterns.Top(ctx, w, mostJobs); err != nil {
+		return h, err
+	}
+	h.Jobs = slices.DeleteFunc(h.Jobs, func(job domain.Pattern) bool { return job.Sessions < 2 })
+	groups, err := misses.Repeated(ctx, w)
+	if err != nil {
+		return h, err
+	}
+	for _, g := range groups {
+		list := &h.Corrections
+		switch {
+		case g.Private || !g.Active() || g.Kind == domain.MissRefusal:
+			continue
+		case !g.Inferred:
+			list = &h.Failures
+		case g.Kind == domain.MissError:
+			list = &h.Errors
+		}
+		if len(*list) < mostOfAKind {
+			*list = append(*list, g)
+		}
+	}
+	h.Waiting, err = w.Store.Inbox(ctx)
+	return h, err
+}

@@ -1,0 +1,187 @@
+// Package miss finds what went wrong in a conversation, groups misses by cause,
+// ranks the groups, and words what would end them. It is not a public API.
+package miss
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/pipeline/cluster"
+	"github.com/debrief-dev/debrief/pipeline/feedback"
+	"github.com/debrief-dev/debrief/schemas"
+)
+
+const (
+	// longestQuote is in characters.
+	longestQuote = 240
+	// lookAhead is how many steps after a failure can hold its remedy.
+	lookAhead = 12
+)
+
+// Find returns a conversation's misses, and the turns that the next prompt plainly corrected.
+func Find(c domain.Conversation, gate *feedback.Gate) (misses []domain.Miss, corrected []string) {
+	remarks := make([]string, len(c.Turns)+1)
+	for i, turn := range c.Turns {
+		if turn.Typed() == "" {
+			if turn.Blanked && i > 0 && c.Turns[i-1].Corrected {
+				corrected = append(corrected, c.Turns[i-1].ID)
+			}
+			continue
+		}
+		found := gate.Check(replyBefore(c.Turns, i), turn.Typed())
+		if found.Hit && !turn.Marks.Has(schemas.Outdated) && (i > 0 || found.Lasting) {
+			remarks[i] = remark(turn.Typed(), found.Marker)
+		}
+		if found.Plain && i > 0 {
+			corrected = append(corrected, c.Turns[i-1].ID)
+		}
+	}
+	lessons := whatDidnt(c)
+	for i, turn := range c.Turns {
+		if turn.Blanked || turn.Marks.Has(schemas.Outdated) {
+			continue
+		}
+		// A ❌, the model's account of it and the words that follow it are one miss.
+		if m, ok := judged(c.Turns, i, lessons[turn.ID], remarks[i+1]); ok {
+			misses = append(misses, placed(m, turn, "judged"))
+			if m.Quote != "" {
+				remarks[i+1] = ""
+			}
+		}
+		if remarks[i] != "" {
+			misses = append(misses, placed(domain.Miss{Kind: domain.MissCorrection, Cause: remarks[i], Quote: remarks[i]}, turn, "correction"))
+		}
+		for _, m := range failedSteps(turn.Steps) {
+			misses = append(misses, placed(m, turn, m.Signature))
+		}
+	}
+	return misses, corrected
+}
+
+func placed(m domain.Miss, turn domain.Turn, name string) domain.Miss {
+	m.ID, m.Turn, m.At, m.User, m.Job, m.Private = domain.Digest(turn.ID, name), turn.ID, turn.At, turn.User, turn.Job, !turn.Shareable()
+	return m
+}
+
+// replyBefore returns what the agent last said. A turn that was cut short may have said nothing.
+func replyBefore(turns []domain.Turn, i int) string {
+	for _, turn := range slices.Backward(turns[max(0, i-3):i]) {
+		if turn.Reply != "" {
+			return turn.Answer()
+		}
+	}
+	return ""
+}
+
+// remark returns a short prompt whole, and a long one from the sentence that holds the marker.
+func remark(prompt, marker string) string {
+	if at := strings.Index(prompt, marker); len(prompt) > longestQuote && at > 0 {
+		start := 0
+		for _, end := range []string{"\n", ". ", "? ", "! ", "。"} {
+			if i := strings.LastIndex(prompt[:at], end); i >= 0 {
+				start = max(start, i+len(end))
+			}
+		}
+		prompt = prompt[start:]
+	}
+	paragraph, _, _ := strings.Cut(strings.TrimSpace(prompt), "\n\n")
+	return excerpt(paragraph)
+}
+
+func excerpt(text string) string {
+	return inert.Line(strings.ToValidUTF8(text[:min(len(text), 8*longestQuote)], ""), longestQuote)
+}
+
+// whatDidnt returns the model's account of each turn that went wrong. Without a model it only restates the ❌.
+func whatDidnt(c domain.Conversation) map[string]string {
+	if c.Reflection == nil || c.Reflection.Model == domain.NoModel {
+		return nil
+	}
+	lessons := map[string]string{}
+	for _, claim := range c.Reflection.WhatDidnt {
+		if cited := c.Cited(claim); len(cited) > 0 {
+			marked := slices.IndexFunc(cited, func(turn domain.Turn) bool { return turn.Marks.Has(schemas.Failure) })
+			id := cited[max(0, marked)].ID
+			lessons[id] = cmp.Or(lessons[id], excerpt(claim.Text))
+		}
+	}
+	return lessons
+}
+
+// judged returns the miss of a turn that a person or a model found wanting.
+func judged(turns []domain.Turn, i int, lesson, remark string) (m domain.Miss, ok bool) {
+	turn := turns[i]
+	switch verdict := turn.Marks.Verdict(); {
+	case verdict == domain.Failed:
+		m.Kind = domain.MissFailure
+	case verdict == domain.Disputed:
+		m.Kind = domain.MissDisputed
+	case lesson != "":
+		m.Kind = domain.MissReflection
+	default:
+		return m, false
+	}
+	if turn.Private && turn.Shareable() {
+		lesson, remark = "", "" // Its 🧠 releases this turn alone.
+	}
+	requests := cluster.Requests(turns[max(0, i-3) : i+1])
+	request := requests[len(requests)-1]
+	if turn.Private {
+		request = ""
+	}
+	m.Cause, m.Quote, m.Request = cmp.Or(lesson, remark), remark, excerpt(cmp.Or(request, turn.Typed(), turn.Job, turn.Answer()))
+	return m, true
+}
+
+// failedSteps returns one miss for each distinct error or refusal, with its remedy if any try found one.
+func failedSteps(steps []domain.Step) (misses []domain.Miss) {
+	for i, step := range steps {
+		var m domain.Miss
+		ok := false
+		switch {
+		case step.Refused:
+			m, ok = refusal(step)
+		case !step.OK:
+			m, ok = toolError(step, steps[i+1:min(len(steps), i+1+lookAhead)])
+			m.Kind = domain.MissError
+		}
+		if !ok {
+			continue
+		}
+		if seen := slices.IndexFunc(misses, func(other domain.Miss) bool { return other.Signature == m.Signature }); seen < 0 {
+			misses = append(misses, m)
+		} else if misses[seen].Worked == "" && m.Worked != "" {
+			misses[seen] = m
+		}
+	}
+	return misses
+}
+
+// dialogue tools ask the person something, and declining is one of the answers.
+var dialogue = holding("plan|askuser")
+
+// refusal names a refused call by its program, or by its tool and file.
+func refusal(step domain.Step) (m domain.Miss, ok bool) {
+	call := step.Tool
+	switch kindOfTool(step.Tool) {
+	case shell:
+		call = cmp.Or(head(step.Input), call)
+	case editor, reader:
+		call += " " + baseName(step.Input)
+	}
+	call = inert.Line(call, 80)
+	return domain.Miss{Kind: domain.MissRefusal, Cause: "Refused: " + call, Signature: domain.Digest("refused", call)}, !dialogue(strings.ToLower(step.Tool))
+}
+
+// Outlasting returns what is left of a miss whose turn retention has blanked:
+// its count without its words, unless the turn's marks have since withdrawn it.
+func Outlasting(m domain.Miss, turn domain.Turn) []domain.Miss {
+	if turn.Marks.Has(schemas.Outdated) || (!m.Kind.Inferred() && !turn.Marks.Has(schemas.Failure)) {
+		return nil
+	}
+	m.Blanked, m.Cause, m.Quote, m.Request, m.Worked = true, "", "", "", ""
+	return []domain.Miss{m}
+}
