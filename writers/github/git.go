@@ -89,12 +89,17 @@ func (c *Client) Delete(ctx context.Context, name string) error {
 
 // empty replaces our commits on a branch with one that changes nothing. A
 // closed pull request goes on showing its last diff, even with its branch gone.
-func (c *Client) empty(ctx context.Context, name, from string) error {
+func (c *Client) empty(ctx context.Context, name string) error {
+	head, err := c.Head(ctx, name)
+	from, ours := head.Start()
+	if err != nil || !ours {
+		return err
+	}
 	start, err := c.Commit(ctx, from)
 	if err != nil {
 		return err
 	}
-	sha, err := branch.Write(ctx, c, withdrawnTitle, start.SHA, start.Tree, start.SHA)
+	sha, err := branch.Write(ctx, c, "Take back the earlier commits", start.SHA, start.Tree, start.SHA)
 	if err != nil {
 		return err
 	}

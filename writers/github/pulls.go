@@ -33,9 +33,12 @@ type Pull struct {
 }
 
 func pullOf(p *gh.PullRequest) Pull {
+	if p == nil {
+		return Pull{}
+	}
 	pull := Pull{Number: p.GetNumber(), URL: p.GetHTMLURL(), Standing: domain.Standing(p.GetState()), Head: p.GetHead().GetSHA(),
 		MergedBy: p.GetMergedBy().GetLogin(), text: Text{p.GetTitle(), p.GetBody()}, labels: p.Labels}
-	if p.GetMerged() || (p != nil && p.MergedAt != nil) {
+	if p.GetMerged() || p.MergedAt != nil {
 		pull.Standing = domain.StandingMerged
 	}
 	return pull
@@ -101,28 +104,26 @@ func (c *Client) Reword(ctx context.Context, pull Pull, text Text) error {
 	return failed("update the pull request", err)
 }
 
-// Unquote removes people's words from a pull request's body, and nothing else.
-func (c *Client) Unquote(ctx context.Context, pull Pull) error {
-	text := pull.text
-	text.Body, _, _ = strings.Cut(text.Body, quotesMarker)
-	return c.Reword(ctx, pull, text)
+// Scrub removes people's words from a pull request: from its body, and while
+// it is open and ours, from its commits, which leaves it empty.
+func (c *Client) Scrub(ctx context.Context, name string, pull Pull) error {
+	if pull.Standing == domain.StandingOpen {
+		if err := c.empty(ctx, name); err != nil {
+			return err
+		}
+	}
+	return c.Reword(ctx, pull, pull.text.unquoted())
 }
 
 // Withdraw closes a pull request, empties it and deletes its branch. One that
 // was merged, or that a person has committed to, only loses its quotes.
 func (c *Client) Withdraw(ctx context.Context, name string, pull Pull) error {
-	head, err := c.Head(ctx, name)
-	if err != nil {
+	if err := c.Scrub(ctx, name, pull); err != nil {
 		return err
 	}
-	start, ours := head.Start()
-	if pull.Standing == domain.StandingMerged || (pull.Number != 0 && head.SHA != "" && !ours) {
-		return c.Unquote(ctx, pull)
-	}
-	if pull.Standing == domain.StandingOpen && ours {
-		if err := c.empty(ctx, name, start); err != nil {
-			return err
-		}
+	head, err := c.Head(ctx, name)
+	if _, ours := head.Start(); err != nil || pull.Standing == domain.StandingMerged || (head.SHA != "" && !ours) {
+		return err
 	}
 	if pull.Number != 0 {
 		_, _, err := c.api.PullRequests.Edit(ctx, c.owner, c.name, pull.Number, &gh.PullRequest{Title: new(withdrawnTitle), Body: new(withdrawnBody), State: new("closed")})

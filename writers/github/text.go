@@ -14,7 +14,13 @@ import (
 type Text struct{ Title, Body string }
 
 // quotesMarker starts the last part of a body, which holds people's words and can be cut off.
-const quotesMarker = "\n\n<!-- debrief:quotes -->"
+const quotesMarker = "<!-- debrief:quotes -->"
+
+func (t Text) unquoted() Text {
+	t.Body, _, _ = strings.Cut(t.Body, "\n"+quotesMarker)
+	t.Body = strings.TrimSpace(t.Body)
+	return t
+}
 
 // These keep a body readable, and within GitHub's 65,536 characters.
 const (
@@ -33,8 +39,8 @@ type Evidence struct {
 	Quotes bool
 }
 
-// Quoted returns the turns whose prompts a body shows: the latest few that differ.
-func (e Evidence) Quoted() (quoted []domain.Turn) {
+// quoted returns the turns whose prompts a body shows: the latest few that differ.
+func (e Evidence) quoted() (quoted []domain.Turn) {
 	for _, turn := range slices.Backward(e.Turns) {
 		repeats := slices.ContainsFunc(quoted, func(other domain.Turn) bool { return other.Prompt == turn.Prompt })
 		if e.Quotes && turn.Typed() != "" && !repeats && len(quoted) < mostQuotes {
@@ -50,19 +56,24 @@ func (e Evidence) Quoted() (quoted []domain.Turn) {
 func SkillText(p domain.Proposal, evidence Evidence) Text {
 	verb := map[domain.Change]string{domain.EditSkill: "Edit", domain.RetireSkill: "Retire"}[p.Draft.Change]
 	title := inert.Line(fmt.Sprintf("%s the skill %s", cmp.Or(verb, "Add"), p.Name), 100)
+	deciding := "**Merge** to approve. **Close** to say no; reopening undoes that. Comments from people with write access lead to a " +
+		"revision, if debrief has a model. Once you commit to this branch, debrief leaves it alone. " +
+		"For all the evidence, run " + inert.Code("debrief show "+p.ID) + "."
+	return Text{title, join(SkillCase(p, evidence), section("Deciding", deciding)) + evidence.quotes()}
+}
+
+// SkillCase says what a skill does, why it is proposed and how it was checked.
+func SkillCase(p domain.Proposal, evidence Evidence) string {
 	origin := "Drafted by " + inert.Code(inert.Line(p.Model, lineLimit)) + "."
 	if cmp.Or(p.Model, domain.NoModel) == domain.NoModel {
 		origin = "Extracted without a model."
 	}
-	return Text{title, join(
+	return join(
 		section("What", fence(p.Draft.Description)),
 		section("Why", join(evidence.summary()+" "+origin, fence(p.Why))),
 		section("Steps, and the turns that show them", evidence.steps(p.Draft.Steps)),
 		section("Checks", checks(p.Draft.Checks)),
-		section("Deciding", "**Merge** to approve. **Close** to say no; reopening undoes that. Comments from people with write access lead to a "+
-			"revision, if debrief has a model. Once you commit to this branch, debrief leaves it alone. "+
-			"For all the evidence, run "+inert.Code("debrief show "+p.ID)+"."),
-	) + evidence.quotes()}
+	)
 }
 
 func (e Evidence) summary() string {
@@ -120,13 +131,13 @@ func (e Evidence) cite(ids []string) string {
 
 func (e Evidence) quotes() string {
 	var quotes []string
-	for _, turn := range e.Quoted() {
+	for _, turn := range e.quoted() {
 		quotes = append(quotes, fmt.Sprintf("%s, %s:\n%s", inert.Code(inert.Line(turn.ID, 100)), turn.At.Date(), fence(inert.Line(turn.Typed(), 400))))
 	}
 	if len(quotes) == 0 {
 		return ""
 	}
-	return quotesMarker + "\n" + section("In their words", join(quotes...))
+	return "\n\n" + quotesMarker + "\n" + section("In their words", join(quotes...))
 }
 
 func checks(results []domain.Check) string {

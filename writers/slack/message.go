@@ -25,9 +25,9 @@ type Message struct {
 	Link  string
 }
 
-// String returns the message as a person reads it.
-func (m Message) String() string {
-	return strings.TrimSpace(strings.Join(slices.Concat([]string{m.Title}, m.Parts, []string{m.Link}), "\n\n"))
+// Body returns what a person reads below the title.
+func (m Message) Body() string {
+	return strings.TrimSpace(strings.Join(m.Parts, "\n\n") + "\n\n" + m.Link)
 }
 
 func (m Message) blocks(id string) []api.Block {

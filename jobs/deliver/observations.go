@@ -1,0 +1,124 @@
+package deliver
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/internal/store"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/schemas"
+	"github.com/debrief-dev/debrief/writers/honcho"
+)
+
+// excerptLimit keeps an observation within Honcho's 8,192 tokens in any script.
+const excerptLimit = 1000
+
+// observe brings the stored observations in line with the evidence. They are kept whether or not Honcho is set up.
+func observe(ctx context.Context, w *jobs.Workspace) error {
+	return w.Store.IfChanged(ctx, "observations", func(since int64) error {
+		sessions, err := w.Store.ObservedSince(ctx, since)
+		if err != nil {
+			return err
+		}
+		for page := range slices.Chunk(sessions, 200) {
+			if err := w.Store.Tx(ctx, func(tx *store.Store) error { return observePage(ctx, tx, page) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func observePage(ctx context.Context, tx *store.Store, sessions []string) error {
+	conversations, err := tx.Conversations(ctx, sessions)
+	if err != nil {
+		return err
+	}
+	for _, c := range conversations {
+		if err := tx.SetObservations(ctx, c.ID, append(marked(c), reflected(c, tx.Policy())...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mayTell reports whether a turn may reach one person's model. A private turn reaches only its author's.
+func mayTell(turn domain.Turn, person string) bool {
+	return turn.Shareable() || turn.User == person || turn.User == ""
+}
+
+// marked returns an observation for each 👤, about the reactor alone.
+func marked(c domain.Conversation) (found []domain.Observation) {
+	for _, turn := range c.Turns {
+		for _, person := range turn.Marks.By(schemas.AboutMe) {
+			if person == "" || !mayTell(turn, person) || turn.Marks.Has(schemas.Outdated) {
+				continue
+			}
+			o := domain.Observation{ID: domain.NewID("observation", turn.ID, person), User: person, At: turn.At, Evidence: []string{turn.ID}}
+			if !turn.Blanked {
+				o.Text = aboutMe(turn, person)
+			}
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
+func aboutMe(turn domain.Turn, person string) string {
+	text := fmt.Sprintf("%s marked the agent's reply of %s as saying something about them: “%s”", person, turn.At.Date(), inert.Line(turn.Answer(), excerptLimit))
+	if turn.User == person && turn.Typed() != "" {
+		text += fmt.Sprintf(" They had written: “%s”", inert.Line(turn.Typed(), excerptLimit))
+	}
+	return text
+}
+
+// reflected returns the reflection's claims about people that still stand.
+func reflected(c domain.Conversation, policy domain.Policy) (found []domain.Observation) {
+	if c.Reflection == nil {
+		return nil
+	}
+	for _, claim := range c.Reflection.UserModelUpdates {
+		person, cited := policy.Person(claim.User), c.Cited(claim.Claim)
+		if person == "" || len(cited) == 0 || slices.ContainsFunc(cited, func(turn domain.Turn) bool { return !mayTell(turn, person) }) {
+			continue
+		}
+		found = append(found, domain.Observation{ID: domain.NewID("observation", c.ID, person, claim.Text), User: person,
+			Text: inert.Line(claim.Text, excerptLimit), At: cited[0].At, Evidence: domain.TurnIDs(cited)})
+	}
+	return found
+}
+
+// observationSubject is the same for equal observations from different sessions, which Honcho holds once.
+func observationSubject(o domain.Observation) string {
+	return domain.NewID("observation", o.User, o.Text)
+}
+
+func observationRoute(w *jobs.Workspace) route {
+	settings := w.Config.Honcho
+	client := honcho.New(honcho.Options{URL: settings.URL, Key: os.Getenv("HONCHO_API_KEY"), Workspace: settings.Workspace, Observer: settings.Observer})
+	return route{kind: domain.ActionObservation, service: "Honcho", destination: settings.Workspace,
+		parcels: func(ctx context.Context, _ map[string]domain.Action) (parcels []parcel, err error) {
+			observations, err := w.Store.Observations(ctx)
+			seen := map[string]bool{}
+			for _, o := range slices.Backward(observations) {
+				if subject := observationSubject(o); !seen[subject] {
+					parcels, seen[subject] = append(parcels, observationParcel(client, o)), true
+				}
+			}
+			return parcels, err
+		},
+		takeBack: func(ctx context.Context, action *domain.Action) error {
+			return client.Retract(ctx, action.Receipt.Place, action.Receipt.ID)
+		}}
+}
+
+func observationParcel(client *honcho.Client, o domain.Observation) parcel {
+	peer, digest := honcho.Peer(o.User), domain.Digest(o.Text)
+	return parcel{subject: observationSubject(o), version: digest, receipt: domain.Receipt{Place: peer, ID: digest},
+		contents: func(context.Context) (Contents, error) { return Contents{Title: "About " + peer, Body: o.Text}, nil },
+		send:     func(ctx context.Context, _ *domain.Action) error { return client.Observe(ctx, peer, o.Text) }}
+}

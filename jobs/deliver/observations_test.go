@@ -1,0 +1,83 @@
+package deliver
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/jobs/jobstest"
+	"github.com/debrief-dev/debrief/schemas"
+)
+
+// aboutMe stores a turn of ann's that a person has marked 👤.
+func (s *scene) aboutMe(id, reactor, reply string) {
+	s.Helper()
+	jobstest.Add(s, s.w, domain.Turn{ID: id, At: s.w.Now(), User: "ann", Prompt: "what ann typed", Reply: reply, Marks: domain.Marks{{Emoji: "👤", User: reactor}}})
+}
+
+func (s *scene) signal(signal domain.Signal) {
+	s.Helper()
+	signal.At = s.w.Now() + 1
+	_, err := s.w.Store.AddEvidence(s.Context(), domain.Evidence{Signals: []domain.Signal{signal}})
+	s.ok(err)
+}
+
+func TestAboutMeIsKeptThenSentThenTakenBack(t *testing.T) {
+	s := newScene(t)
+	s.aboutMe("s/t1", "bob@example.org", "Shall I summarise?")
+	s.night()
+	s.status(Waiting, "honcho.workspace")
+
+	withHoncho(s)
+	s.night()
+	sent := only(s, s.honcho.Conclusions())
+	s.holds(sent.Observed, "bob_example_org-")
+	equal(s, "the observer", sent.Observer, sent.Observed)
+	s.holds(sent.Content, "Shall I summarise?")
+	s.lacks(sent.Content, "what ann typed")
+	before := len(s.honcho.Calls())
+	s.night()
+	equal(s, "calls on a quiet night", len(s.honcho.Calls()), before)
+
+	s.signal(domain.Signal{Target: "s/t1", User: "bob@example.org", Emoji: "👤", Removed: true})
+	s.night()
+	equal(s, "observations", len(s.honcho.Conclusions()), 0)
+}
+
+func TestAnErasedSessionLosesItsObservation(t *testing.T) {
+	s := newScene(t, withHoncho)
+	s.w.Config.Honcho.Observer = "agent"
+	s.aboutMe("gone/t1", "ann", "You like tables.")
+	s.aboutMe("kept/t1", "ann", "You like charts.")
+	s.night()
+	s.ok(s.w.Store.EraseTurns(t.Context(), []string{"gone/t1"}))
+	s.night()
+	s.holds(fmt.Sprint(only(s, s.honcho.Conclusions())), "charts", "agent ann")
+}
+
+func TestAPrivateTurnReachesOnlyItsAuthorsModel(t *testing.T) {
+	s := newScene(t, withHoncho)
+	jobstest.Add(t, s.w, domain.Turn{ID: "dm/t1", At: s.w.Now(), User: "ann", Prompt: "hello", Reply: "Hello.", Private: true,
+		Marks: domain.Marks{{Emoji: "👤", User: "ann"}, {Emoji: "👤", User: "bob"}}})
+	s.night()
+	equal(s, "the subject", only(s, s.honcho.Conclusions()).Observed, "ann")
+}
+
+func TestAReflectionsUpdateIsAboutItsSubjectWhileItsTurnStands(t *testing.T) {
+	s := newScene(t, withHoncho)
+	for _, session := range []string{"a", "b"} {
+		jobstest.Add(t, s.w, domain.Turn{ID: session + "/t1", At: s.w.Now(), User: "ann", Prompt: "bob reads German"})
+		c, err := s.w.Store.Conversation(t.Context(), session)
+		s.ok(err)
+		update := schemas.UserClaim{User: "bob", Claim: schemas.Claim{Text: "Reads German.", Turns: []string{session + "/t1"}}}
+		_, err = s.w.Store.SaveReflection(t.Context(), c.Session, domain.Reflection{Reflection: schemas.Reflection{UserModelUpdates: []schemas.UserClaim{update}}})
+		s.ok(err)
+	}
+	s.night()
+	s.signal(domain.Signal{Target: "a/t1", User: "ann", Emoji: "🗑️"})
+	s.night()
+	s.holds(fmt.Sprint(only(s, s.honcho.Conclusions())), "Reads German. bob bob")
+	s.signal(domain.Signal{Target: "b/t1", User: "ann", Emoji: "🗑️"})
+	s.night()
+	equal(s, "observations", len(s.honcho.Conclusions()), 0)
+}

@@ -1,0 +1,103 @@
+package deliver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/config"
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/redact"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/decide"
+	"github.com/debrief-dev/debrief/writers/branch"
+	"github.com/debrief-dev/debrief/writers/github"
+)
+
+// offer is a proposal put as a change to a repository.
+type offer struct {
+	text   github.Text
+	change branch.Change
+	// quoted lists the turns whose words it may hold.
+	quoted []string
+}
+
+// branchOf is named for the id, which outlasts a renaming and holds nobody's words.
+func branchOf(proposal string) string { return "debrief/" + proposal }
+
+// skillFile returns the path of a skill's SKILL.md in the repository.
+func skillFile(settings *config.Config, p domain.Proposal) string {
+	folder := cmp.Or(settings.GitHub.Skills, settings.Paths.Skills)
+	if !filepath.IsLocal(folder) || strings.HasPrefix(folder, "~") {
+		folder = config.Default("").Paths.Skills
+	}
+	return path.Join(filepath.ToSlash(folder), p.Name, "SKILL.md")
+}
+
+// proposedText is what a skill's file would hold. A retired one holds nothing.
+func proposedText(p domain.Proposal) string {
+	if p.Draft.Change == domain.RetireSkill {
+		return ""
+	}
+	return p.Text
+}
+
+func skillOffer(settings *config.Config, p domain.Proposal, evidence github.Evidence) offer {
+	skill := skillFile(settings, p)
+	o := offer{text: github.SkillText(p, evidence)}
+	o.change = branch.Change{Branch: branchOf(p.ID), Message: o.text.Title,
+		Files: []branch.File{{Path: skill, Content: proposedText(p), Base: p.Draft.Base}}}
+	if !evidence.Quotes {
+		return o
+	}
+	o.quoted = domain.TurnIDs(evidence.Turns)
+	// The cases may quote any of the evidence, so one private turn keeps them all at home.
+	if p.Draft.Evals != "" && proposedText(p) != "" && len(evidence.Turns) == len(p.Evidence) {
+		o.change.Files = append(o.change.Files, branch.File{Path: path.Join(path.Dir(skill), "evals", "evals.json"), Content: p.Draft.Evals})
+	}
+	return o
+}
+
+func (o offer) contents() Contents {
+	return Contents{Title: o.text.Title, Body: o.text.Body, Branch: o.change.Branch, Files: o.change.Files}
+}
+
+func (o offer) version() string { return domain.Digest(fmt.Sprint(o.text, o.change)) }
+
+// push puts a change on its branch, and notes what is there.
+func push(ctx context.Context, repo branch.Repo, change branch.Change, action *domain.Action) error {
+	head, err := branch.Push(ctx, repo, change)
+	if err == nil {
+		action.Receipt.Commit, action.Receipt.Words = head, domain.Digest(change.Files[0].Content)
+	}
+	return holding(err)
+}
+
+// holding marks the errors that only a person can clear.
+func holding(err error) error {
+	for _, reason := range []error{branch.ErrHandsOff, branch.ErrStale, branch.ErrNoChange, branch.ErrCheckedOut} {
+		if errors.Is(err, reason) {
+			return held{err}
+		}
+	}
+	return err
+}
+
+// mergedDecision approves the very words that were merged, which a person may
+// have changed, or later evidence may have overtaken.
+func mergedDecision(ctx context.Context, w *jobs.Workspace, repo branch.Repo, commit string, p domain.Proposal) (decide.Decision, error) {
+	decision := decide.Decision{ID: p.ID, Verb: decide.Approve, Via: domain.ViaPullRequest}
+	merged, err := repo.Read(ctx, commit, skillFile(w.Config, p))
+	switch {
+	case err != nil || branch.Same(merged, proposedText(p)):
+	case merged == "" || proposedText(p) == "":
+		decision.Verb = decide.Reject // What was merged is not this change.
+	default:
+		decision.Text = redact.Text(merged)
+	}
+	return decision, err
+}

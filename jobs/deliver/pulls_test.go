@@ -1,0 +1,310 @@
+package deliver
+
+import (
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/debrief-dev/debrief/internal/config"
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/fakes"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/decide"
+	"github.com/debrief-dev/debrief/jobs/jobstest"
+)
+
+func TestADraftBecomesOnePullRequest(t *testing.T) {
+	s := newScene(t, withGitHub)
+	p := s.propose("release")
+	s.night()
+	pull := s.pull()
+	files := s.github.Files(pull.Head)
+	equal(s, "the skill", files[skillPath("release")], p.Text)
+	equal(s, "the cases", files[".claude/skills/release/evals/evals.json"], p.Draft.Evals)
+	equal(s, "the other files", files["README.md"], "# app\n")
+	equal(s, "the label", only(s, pull.Labels), "debrief")
+	s.holds(pull.Body, "3 turns in 3 sessions by 1 person", "`release0/t1`, `release1/t1`", "**rules** passed", "```text\nplease release number 2\n```")
+	s.status(Open, "awaits")
+
+	before := writes(s.github.Server)
+	equal(s, "deliveries on the second night", len(s.night().Sent), 0)
+	equal(s, "writes", writes(s.github.Server), before)
+	if _, err := decide.Apply(t.Context(), s.w, decide.Decision{ID: p.ID, Verb: decide.Approve, Via: domain.ViaCommand}); !errors.Is(err, decide.ErrRefused) {
+		t.Errorf("approving by command gave %v while the pull request is open", err)
+	}
+}
+
+func TestNothingToSendMakesNoCall(t *testing.T) {
+	s := newScene(t, withGitHub, withSlack, withHoncho)
+	s.propose("release", func(p *domain.Proposal) { p.Private = true })
+	s.night()
+	equal(s, "calls", len(s.github.Calls())+len(s.slack.Calls())+len(s.honcho.Calls()), 0)
+}
+
+func TestMergingMakesItActive(t *testing.T) {
+	s := newScene(t, withGitHub)
+	p := s.propose("release")
+	s.night()
+	s.github.Merge(1)
+	s.night()
+	got := s.proposal(p.ID)
+	equal(s, "the decision", fmt.Sprintf("%s by %s, %q", got.State, got.DecidedBy, got.PullRequest), `active by maintainer, ""`)
+	before := len(s.github.Calls())
+	s.night()
+	equal(s, "calls once it is merged", len(s.github.Calls()), before)
+}
+
+func TestClosingIsARememberedNoThatReopeningUndoes(t *testing.T) {
+	s := newScene(t, withGitHub)
+	p := s.propose("release")
+	s.night()
+	s.github.SetState(1, "closed")
+	s.night()
+	s.propose("release", withStep("Run `make dist`."))
+	s.night()
+	s.state(p.ID, domain.Rejected)
+	s.github.SetState(s.pull().Number, "open")
+	s.night()
+	s.state(p.ID, domain.Proposed)
+	s.holds(s.proposal(p.ID).PullRequest, "/pull/1")
+}
+
+func TestApprovingLaterUndoesAClosing(t *testing.T) {
+	s := newScene(t, withGitHub)
+	p := s.propose("release")
+	s.night()
+	s.github.SetState(1, "closed")
+	s.night()
+	_, err := decide.Apply(t.Context(), s.w, decide.Decision{ID: p.ID, Verb: decide.Approve, Via: domain.ViaCommand})
+	s.ok(err)
+	s.night()
+	s.state(p.ID, domain.Active)
+}
+
+func TestANewStoreFindsTheEarlierNo(t *testing.T) {
+	s := newScene(t, withGitHub)
+	s.propose("release")
+	s.night()
+	s.github.SetState(1, "closed")
+	s.w = jobstest.New(t, func(c *config.Config) { c.GitHub.Repo = fakes.Repo })
+	p := s.propose("release")
+	s.night()
+	s.state(p.ID, domain.Rejected)
+	s.pull()
+}
+
+func TestNewEvidenceUpdatesTheSamePullRequest(t *testing.T) {
+	s := newScene(t, withGitHub)
+	s.propose("release")
+	s.night()
+	p := s.propose("release", func(p *domain.Proposal) { p.Name, p.Text = "ship", skillText("ship", "Run `make dist`.") })
+	equal(s, "the verb", only(s, s.night().Sent).Verb, Update)
+	files := s.github.Files(s.pull().Head)
+	equal(s, "the skill", files[skillPath("ship")], p.Text)
+	equal(s, "its old name", files[skillPath("release")], "")
+	equal(s, "the title", s.pull().Title, "Add the skill ship")
+}
+
+func TestAPersonsCommitIsLeftAloneAndIsWhatMergingApproves(t *testing.T) {
+	s := newScene(t, withGitHub)
+	p := s.propose("release")
+	s.night()
+	theirs := skillText("release", "Run `make signed`.")
+	s.github.Commit(s.pull().Head, map[string]string{skillPath("release"): theirs})
+	s.propose("release", withStep("Run `make dist`."))
+	before := writes(s.github.Server)
+	s.night()
+	equal(s, "writes", writes(s.github.Server), before)
+	s.status(Waiting, "a person has committed")
+	s.github.Merge(1)
+	s.night()
+	equal(s, "the approved words", s.proposal(p.ID).Text, theirs)
+	s.state(p.ID, domain.Active)
+}
+
+func TestTheCapHoldsBackTheLeastSupported(t *testing.T) {
+	s := newScene(t, withGitHub)
+	s.w.Config.GitHub.MaxOpen = 1
+	s.propose("minor")
+	s.propose("major", func(p *domain.Proposal) { p.Weight = 9 })
+	s.night()
+	equal(s, "the first", s.pull().Title, "Add the skill major")
+	s.status(Waiting, "github.max_open is 1")
+	s.github.Merge(1)
+	s.night()
+	equal(s, "pull requests once there is room", len(s.github.Pulls()), 2)
+}
+
+func TestQuotes(t *testing.T) {
+	for _, c := range []struct {
+		setting        string
+		public, quoted bool
+	}{{"auto", false, true}, {"auto", true, false}, {"on", true, true}, {"off", false, false}} {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			s := newScene(t, withGitHub)
+			s.github.Public, s.w.Config.GitHub.Quotes = c.public, c.setting
+			s.propose("release")
+			s.night()
+			equal(s, "quotes in the body", strings.Contains(s.pull().Body, "please"), c.quoted)
+			equal(s, "session ids in the body", strings.Contains(s.pull().Body, "release0"), c.quoted)
+			equal(s, "quotes in the files", strings.Contains(fmt.Sprint(s.github.Files(s.pull().Head)), "please"), c.quoted)
+		})
+	}
+}
+
+func TestAPrivateTurnIsNeverQuoted(t *testing.T) {
+	s := newScene(t, withGitHub, withSlack)
+	jobstest.Add(t, s.w, domain.Turn{ID: "dm/t1", At: s.w.Now(), User: "bob", Prompt: "my salary", Private: true})
+	s.propose("release", func(p *domain.Proposal) { p.Evidence, p.Draft.Evals = append(p.Evidence, "dm/t1"), "my salary" })
+	s.night()
+	s.lacks(fmt.Sprint(s.pull(), s.github.Files(s.pull().Head))+string(s.card().Blocks), "salary", "dm/t1")
+}
+
+func TestAnEditAndARetirementStartFromTheRepositorysFile(t *testing.T) {
+	s := newScene(t, withGitHub)
+	old := skillText("old", "Run `ant`.")
+	s.github.Commit("main", map[string]string{skillPath("edited"): strings.ReplaceAll(old, "\n", "\r\n"), skillPath("retired"): old,
+		".claude/skills/edited/evals/evals.json": "by hand"})
+	edit := s.propose("edited", func(p *domain.Proposal) { p.Draft.Change, p.Draft.Base = domain.EditSkill, old })
+	retirement := s.propose("retired", func(p *domain.Proposal) { p.Draft.Change, p.Draft.Base = domain.RetireSkill, old })
+	s.night()
+	edited := s.github.Files(branchOf(edit.ID))
+	equal(s, "the edit, with the file's line ends", edited[skillPath("edited")], strings.ReplaceAll(edit.Text, "\n", "\r\n"))
+	equal(s, "a person's cases", edited[".claude/skills/edited/evals/evals.json"], "by hand")
+	s.lacks(fmt.Sprint(s.github.Files(branchOf(retirement.ID))), "skills/retired")
+}
+
+func TestAHandWrittenSkillIsNotOverwritten(t *testing.T) {
+	s := newScene(t, withGitHub)
+	s.github.Commit("main", map[string]string{skillPath("release"): "by hand"})
+	s.propose("release")
+	s.night()
+	equal(s, "writes", writes(s.github.Server), 0)
+	s.status(Waiting, "bring the workspace up to date")
+}
+
+func TestAWithdrawnProposalTakesItsPullRequestBack(t *testing.T) {
+	s := newScene(t, withGitHub)
+	p := s.propose("release")
+	s.night()
+	s.ok(s.w.Store.Withdraw(t.Context(), p.ID))
+	s.night()
+	pull := s.pull()
+	equal(s, "state", pull.State, "closed")
+	s.lacks(fmt.Sprint(pull, s.github.Files(pull.HeadSHA)), "please", "release")
+	equal(s, "the branches left", only(s, s.github.Branches()), "main")
+	actions, err := s.w.Store.Actions(t.Context())
+	s.ok(err)
+	equal(s, "actions left", len(actions), 0)
+
+	s.propose("release")
+	s.night()
+	s.state(p.ID, domain.Proposed)
+	equal(s, "the state of the pull request once the evidence is back", s.github.Pulls()[1].State, "open")
+}
+
+func TestWithdrawingLeavesAPersonsWorkOpen(t *testing.T) {
+	s := newScene(t, withGitHub)
+	p := s.propose("release")
+	s.night()
+	s.github.Commit(s.pull().Head, map[string]string{"NOTES.md": "mine"})
+	s.ok(s.w.Store.Withdraw(t.Context(), p.ID))
+	s.night()
+	equal(s, "state", s.pull().State, "open")
+	equal(s, "their file", s.github.Files(s.pull().Head)["NOTES.md"], "mine")
+	s.lacks(s.pull().Body, "please")
+}
+
+func TestAnErasedTurnLeavesAMergedPullRequest(t *testing.T) {
+	s := newScene(t, withGitHub)
+	p := s.propose("release")
+	s.night()
+	s.github.Merge(1)
+	s.night()
+	s.ok(s.w.Store.EraseTurns(t.Context(), p.Evidence[:1]))
+	s.night()
+	s.lacks(s.pull().Body, "please")
+	s.holds(s.pull().Body, "### Checks")
+	equal(s, "deliveries afterwards", len(s.night().Sent), 0)
+}
+
+func TestAnErasedTurnLeavesTheCommitsOfAnOpenPullRequest(t *testing.T) {
+	s := newScene(t, withGitHub)
+	p := s.propose("release")
+	s.night()
+	s.ok(s.w.Store.EraseTurns(t.Context(), p.Evidence[:1]))
+	p.Evidence, p.Draft.Evals = p.Evidence[1:], "{}"
+	s.ok(s.w.Store.Propose(t.Context(), p))
+	s.night()
+	s.holds(string(s.github.Calls("PATCH", "/git/refs")[0].Body), `"force":true`)
+	equal(s, "the skill", s.github.Files(s.pull().Head)[skillPath("release")], p.Text)
+	s.lacks(s.pull().Body, "number 0")
+	s.holds(s.pull().Body, "number 1")
+}
+
+func TestTheOutboxHoldsNoWordsFromAConversation(t *testing.T) {
+	s := newScene(t, withGitHub, withSlack, withHoncho)
+	s.propose("a-twenty-letter-name-then-zebra")
+	s.aboutMe("s/t1", "ann", "You like a zebra.")
+	s.night()
+	actions, err := s.w.Store.Actions(t.Context())
+	s.ok(err)
+	equal(s, "actions", len(actions), 3)
+	s.lacks(fmt.Sprint(actions), "zebra")
+}
+
+func TestActingAsAnApp(t *testing.T) {
+	s := newScene(t, withGitHub)
+	key, err := rsa.GenerateKey(rand.Reader, 1024)
+	s.ok(err)
+	s.github.AppKey, s.w.Config.GitHub.AppID = &key.PublicKey, fakes.AppID
+	t.Setenv("GITHUB_TOKEN", "")
+	s.propose("release")
+	s.failingNight("private key")
+	t.Setenv("GITHUB_APP_PRIVATE_KEY", string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})))
+	s.night()
+	s.pull()
+}
+
+func TestADryRunShowsWhatIsThenSent(t *testing.T) {
+	s := newScene(t, withGitHub)
+	s.github.Public = true
+	s.propose("release")
+	var rehearsed Result
+	s.ok(s.w.Rehearse(t.Context(), func(w *jobs.Workspace) (err error) {
+		rehearsed, err = Run(t.Context(), w)
+		return err
+	}))
+	equal(s, "writes", writes(s.github.Server), 0)
+	s.night()
+	shown := only(s, rehearsed.Sent)
+	equal(s, "the text", shown.Title+shown.Body, s.pull().Title+s.pull().Body)
+	equal(s, "the file", only(s, shown.Files).Content, s.github.Files(shown.Branch)[shown.Files[0].Path])
+}
+
+func TestWorkersSendEachActionOnce(t *testing.T) {
+	s := newScene(t, withGitHub, withSlack, withHoncho)
+	s.propose("release")
+	s.aboutMe("s/t1", "ann", "You like tables.")
+	keys, err := Plan(t.Context(), s.w)
+	s.ok(err)
+	equal(s, "keys", len(keys), 3)
+	var workers sync.WaitGroup
+	for i := range 4 * len(keys) {
+		workers.Go(func() {
+			if err := Send(t.Context(), s.w, keys[i%len(keys)]); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	workers.Wait()
+	s.pull()
+	s.card()
+	only(s, s.honcho.Conclusions())
+}
