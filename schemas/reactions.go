@@ -75,6 +75,17 @@ func (table Reactions) Find(host, name string) (Reaction, bool) {
 	return Reaction{}, false
 }
 
+// Of returns a host's rows, without those that an earlier row overrides.
+func (table Reactions) Of(host string) Reactions {
+	var rows Reactions
+	for _, row := range table {
+		if row.Host == host && !slices.ContainsFunc(rows, func(earlier Reaction) bool { return Spelling(earlier.Emoji) == Spelling(row.Emoji) }) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
 // Spelling strips what does not change an emoji's meaning: colons, case, skin
 // tones and variation selectors.
 func Spelling(emoji string) string {

@@ -6,7 +6,7 @@ type Evidence struct {
 	Turns    []Turn
 	Signals  []Signal
 	Usage    []Usage
-	// Unmarked names turns that a look found with no reactions, and that are not worth storing if they are new.
+	// Unmarked names turns that a look found with no marks, and that are not worth storing if they are new.
 	Unmarked []string
 }
 

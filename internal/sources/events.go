@@ -42,8 +42,11 @@ func FromEvent(event schemas.Event, reactions schemas.Reactions) domain.Evidence
 	case schemas.UsageEvent:
 		return domain.Evidence{Usage: []domain.Usage{{At: at, User: event.User, Action: event.Action, Item: event.Item, Text: event.Text}}}
 	case schemas.ReactionEvent:
-		return domain.Evidence{Signals: []domain.Signal{{Target: domain.TurnID(session.ID, event.Turn), User: event.User, Host: event.Host,
-			Emoji: event.Emoji, At: at, Removed: event.Removed}}}
+		signal := domain.Signal{Target: domain.TurnID(session.ID, event.Turn), User: event.User, Emoji: event.Emoji, At: at, Removed: event.Removed}
+		if event.Host == schemas.HostYui {
+			signal.Host = event.Host
+		}
+		return domain.Evidence{Signals: []domain.Signal{signal}}
 	case schemas.DoneEvent:
 		session.EndedAt = at
 	case schemas.TurnEvent:

@@ -36,7 +36,7 @@ func newFormat(source string, out *output, file string) format {
 	case domain.SourceYui:
 		return newYuiReader(out, file)
 	case domain.SourceOpenAI:
-		return chatReader{out}
+		return chatReader{out, map[string]int{}}
 	}
 	return eventReader{out}
 }
@@ -153,7 +153,7 @@ func (r *reading) unknown() error {
 func (r *reading) add(next record) error {
 	// What an earlier reading covered is needed again only where later records depend on it.
 	old := next.offset < r.known
-	if old && (r.source == domain.SourceEvents || r.source == domain.SourceOpenAI) {
+	if old && r.source == domain.SourceEvents {
 		return nil
 	}
 	err := next.err

@@ -42,7 +42,11 @@ func (m chatMessage) role() string { return strings.ToLower(cmp.Or(m.Role, m.Fro
 
 func (m chatMessage) text() string { return cmp.Or(textOf(m.Content), textOf(m.Value)) }
 
-type chatReader struct{ *output }
+type chatReader struct {
+	*output
+	// copies counts the records so far that have each content. Each is a session of its own.
+	copies map[string]int
+}
 
 func (r chatReader) add(data []byte) error {
 	var record chat
@@ -58,7 +62,11 @@ func (r chatReader) add(data []byte) error {
 	for _, message := range messages {
 		said = append(said, message.role(), message.text())
 	}
-	t := transcript{out: r.output, session: domain.Session{ID: domain.SourceOpenAI + ":" + domain.Digest(said...)[:16], Source: domain.SourceOpenAI}}
+	name := domain.Digest(said...)[:16]
+	if r.copies[name]++; r.copies[name] > 1 {
+		name += "-" + strconv.Itoa(r.copies[name])
+	}
+	t := transcript{out: r.output, session: domain.Session{ID: domain.SourceOpenAI + ":" + name, Source: domain.SourceOpenAI}}
 	for _, message := range messages {
 		message.play(&t)
 	}

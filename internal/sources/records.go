@@ -103,10 +103,28 @@ func (r *records) lines(yield func(record) bool) {
 			r.err = err
 			return
 		}
+		if !ungluing(&next, yield) {
+			return
+		}
 		if (len(next.data) > 0 || next.err != nil) && !yield(next) || next.unfinished {
 			return
 		}
 		r.read = after
+	}
+}
+
+// ungluing gives all but the last of the records on a line. A writer that was
+// stopped before its newline leaves the next record on the same line.
+func ungluing(line *record, yield func(record) bool) bool {
+	for {
+		end := bytes.Index(line.data, []byte(`}{"`)) + 1
+		if end == 0 || !jsontext.Value(line.data[:end]).IsValid(lenient) {
+			return true
+		}
+		if !yield(record{data: line.data[:end], line: line.line, offset: line.offset}) {
+			return false
+		}
+		line.data = line.data[end:]
 	}
 }
 

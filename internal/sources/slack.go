@@ -14,17 +14,13 @@ import (
 
 // slackMessage is a message as both an export and the Web API give it.
 type slackMessage struct {
-	Subtype   string `json:"subtype"`
-	TS        string `json:"ts"`
-	ThreadTS  string `json:"thread_ts"`
-	User      string `json:"user"`
-	BotID     string `json:"bot_id"`
-	Text      string `json:"text"`
-	Reactions []struct {
-		Name  string   `json:"name"`
-		Users []string `json:"users"`
-		Count int      `json:"count"`
-	} `json:"reactions"`
+	Subtype     string            `json:"subtype"`
+	TS          string            `json:"ts"`
+	ThreadTS    string            `json:"thread_ts"`
+	User        string            `json:"user"`
+	BotID       string            `json:"bot_id"`
+	Text        string            `json:"text"`
+	Reactions   []slackReaction   `json:"reactions"`
 	Attachments []slackAttachment `json:"attachments"`
 	Blocks      []slackBlock      `json:"blocks"`
 	Files       []struct {
@@ -33,6 +29,12 @@ type slackMessage struct {
 
 	// day names the session of a message that is in no thread.
 	day string
+}
+
+type slackReaction struct {
+	Name  string   `json:"name"`
+	Users []string `json:"users"`
+	Count int      `json:"count"`
 }
 
 type slackUser struct {
@@ -51,9 +53,10 @@ type slackChannel struct {
 
 var slackKept = []string{"", "bot_message", "thread_broadcast", "file_share", "me_message"}
 
-// add keeps the first sight of a message, if it is conversation.
+// add keeps the first sight of a message, if it is conversation and not one of our own cards.
 func (c *slackChannel) add(message slackMessage) {
-	if _, seen := c.messages[message.TS]; !seen && slices.Contains(slackKept, message.Subtype) {
+	ours := slices.ContainsFunc(message.Blocks, func(block slackBlock) bool { return strings.HasPrefix(block.ID, "debrief-") })
+	if _, seen := c.messages[message.TS]; !seen && !ours && slices.Contains(slackKept, message.Subtype) {
 		c.messages[message.TS] = message
 	}
 }
@@ -67,6 +70,9 @@ func (c *slackChannel) byBot(m slackMessage) bool {
 func (c *slackChannel) finish(out *output) {
 	sessions := map[string][]slackMessage{}
 	for _, message := range c.messages {
+		if c.byBot(message) && len(out.SlackAgents) > 0 && !slices.Contains(out.SlackAgents, message.BotID) && !slices.Contains(out.SlackAgents, message.User) {
+			continue
+		}
 		name := cmp.Or(message.ThreadTS, message.day)
 		sessions[name] = append(sessions[name], message)
 	}
@@ -79,7 +85,7 @@ func (c *slackChannel) finish(out *output) {
 			return cmp.Or(cmp.Compare(slackTime(a.TS), slackTime(b.TS)), cmp.Compare(a.TS, b.TS))
 		})
 		thread := slackThread{slackChannel: c, out: out,
-			session: domain.Session{ID: domain.SourceSlack + ":" + c.id + ":" + name, Source: domain.SourceSlack, Channel: c.id, Private: c.private}}
+			session: domain.Session{ID: slackSession(c.id, name), Source: domain.SourceSlack, Channel: c.id, Private: c.private}}
 		for _, message := range messages {
 			thread.add(message)
 		}
@@ -151,15 +157,23 @@ func (t *slackThread) reply(m slackMessage, text string) {
 	}
 }
 
-// finish keeps the session. If no person took part, it is only a look at what
-// an earlier sight may have stored, so that CI bots fill no sessions.
+// finish keeps the session if a person spoke in it or gave a reaction that
+// means something. Otherwise it keeps only the reactions, so that CI bots fill no sessions.
 func (t *slackThread) finish() {
-	unattended := len(t.signals) == 0 && !slices.ContainsFunc(t.turns, func(turn domain.Turn) bool { return turn.Prompt != "" })
-	if unattended {
-		t.out.keep(domain.Evidence{Unmarked: domain.TurnIDs(t.turns)})
+	spoke := slices.ContainsFunc(t.turns, func(turn domain.Turn) bool { return turn.Prompt != "" })
+	marked := slices.ContainsFunc(t.signals, func(signal domain.Signal) bool {
+		_, known := t.out.Reactions.Find("", signal.Emoji)
+		return known
+	})
+	if !spoke && !marked {
+		t.out.keep(domain.Evidence{Unmarked: domain.TurnIDs(t.turns), Signals: t.signals})
 		return
 	}
 	t.out.keep(domain.Evidence{Sessions: []domain.Session{t.session}, Turns: t.turns, Signals: t.signals})
+}
+
+func slackSession(channel, name string) string {
+	return domain.SourceSlack + ":" + channel + ":" + name
 }
 
 // slackKey names one Slack message, whichever source tells of it.

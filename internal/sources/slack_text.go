@@ -20,6 +20,7 @@ type slackAttachment struct {
 // slackBlock is any node of Block Kit. A text is a string, or a node of its own.
 type slackBlock struct {
 	Type     string       `json:"type"`
+	ID       string       `json:"block_id"`
 	Text     *slackBlock  `json:"text"`
 	URL      string       `json:"url"`
 	Elements []slackBlock `json:"elements"`

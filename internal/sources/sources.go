@@ -42,6 +42,8 @@ func (b *Batch) Append(more Batch) {
 // Reader reads inputs.
 type Reader struct {
 	Reactions schemas.Reactions
+	// SlackAgents lists the bots that are agents, by user id or bot id. Empty means all.
+	SlackAgents []string
 	// Wants picks Claude Code and Codex sessions by the folder that they began in. Nil picks all.
 	Wants func(project string) bool
 	// Emit is given each batch. An error from it ends the reading.

@@ -94,7 +94,7 @@ func (r *yuiReader) finish() {
 	})
 	var order []*domain.Evidence
 	for _, row := range r.rows {
-		id := domain.SourceYui + ":" + cmp.Or(row.ChatID, row.ThreadID, row.UserID+":"+row.AgentID)
+		id := domain.SourceYui + ":" + cmp.Or(strings.Trim(row.ChatID+":"+row.ThreadID, ":"), row.UserID+":"+row.AgentID)
 		if r.sessions[id] == nil {
 			r.sessions[id] = &domain.Evidence{Sessions: []domain.Session{{ID: id, Source: domain.SourceYui}}}
 			order = append(order, r.sessions[id])

@@ -69,10 +69,11 @@ func (in *intake) lookUp(ctx context.Context, evidence domain.Evidence) (err err
 }
 
 func (in *intake) addSessions(ctx context.Context, evidence domain.Evidence) error {
-	ids := make([]string, len(evidence.Sessions))
-	for i, session := range evidence.Sessions {
-		ids[i] = session.ID
+	sights := map[string]domain.Session{}
+	for _, session := range evidence.Sessions {
+		sights[session.ID] = sights[session.ID].Merge(session)
 	}
+	ids := slices.Sorted(maps.Keys(sights))
 	rows, err := in.sessions(ctx, `AND id IN list($2)`, ids)
 	if err != nil {
 		return err
@@ -81,15 +82,14 @@ func (in *intake) addSessions(ctx context.Context, evidence domain.Evidence) err
 	for _, row := range rows {
 		stored[row.ID] = row
 	}
-	for _, session := range evidence.Sessions {
-		old, known := stored[session.ID]
-		merged := old.Merge(session)
-		if in.erased[session.ID] || (known && merged == old) {
+	for _, id := range ids {
+		old, known := stored[id]
+		merged := old.Merge(sights[id])
+		if in.erased[id] || (known && merged == old) {
 			continue
 		}
-		stored[session.ID] = merged
 		if known && (merged.Private != old.Private || merged.Project != old.Project || merged.Channel != old.Channel) {
-			in.changed[session.ID] = true
+			in.changed[id] = true
 		}
 		err := in.do(ctx, `INSERT INTO sessions (ws, id, source, project, channel, private, last_at, ended_at)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (ws, id) DO UPDATE SET project = excluded.project,
@@ -107,7 +107,7 @@ func (in *intake) addUsage(ctx context.Context, evidence domain.Evidence) error 
 		if in.erased[in.personName(usage.User)] {
 			continue
 		}
-		id := domain.Digest(strconv.FormatInt(int64(usage.At), 10), usage.User, usage.Action, usage.Item)
+		id := domain.Digest(strconv.FormatInt(int64(usage.At), 10), usage.User, usage.Action, usage.Item, usage.Text)
 		err := in.do(ctx, `INSERT INTO usage_events (ws, id, at, person, action, item, text) VALUES ($1, $2, $3, $4, $5, $6, $7)
 			ON CONFLICT DO NOTHING`, id, usage.At, usage.User, usage.Action, usage.Item, usage.Text)
 		if err != nil {

@@ -25,7 +25,7 @@ func (in *intake) addTurns(ctx context.Context, evidence domain.Evidence) error 
 		if in.erased[turn.Session] || in.erased[in.personName(turn.User)] || slices.ContainsFunc(names, func(name string) bool { return in.erased[name] }) {
 			continue
 		}
-		turn.Prompt, turn.Reply = storable(turn.Prompt), storable(turn.Reply)
+		turn.Prompt, turn.Reply = domain.Storable(turn.Prompt), domain.Storable(turn.Reply)
 		if i := slices.IndexFunc(names, func(name string) bool { return in.turnOf[name] != "" }); i >= 0 {
 			turn, err = in.mergeTurn(ctx, stored[in.turnOf[names[i]]], turn)
 		} else {
@@ -68,7 +68,9 @@ func (in *intake) mergeTurn(ctx context.Context, old, copied domain.Turn) (domai
 	if !changed || old.Blanked {
 		return old, nil
 	}
-	in.changed[merged.Session] = true
+	if in.changed[merged.Session] = true; old.Prompt == "" && merged.Prompt != "" {
+		in.counts.Prompts++
+	}
 	return merged, in.do(ctx, `UPDATE turns SET at = $4, seq = $5, person = $6, job = $7, scripted = $8, interrupted = $9,
 		answer_at = $10, skills = $11, prompt = $12, reply = $13, steps = $14 WHERE ws = $1 AND id = $2 AND session = $3`, turnValues(merged)...)
 }

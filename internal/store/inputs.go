@@ -28,3 +28,8 @@ func (s *Store) SetInputs(ctx context.Context, cursors []domain.Cursor) error {
 	}
 	return nil
 }
+
+// ActiveSince returns the ids of a source's sessions that have been active since a time.
+func (s *Store) ActiveSince(ctx context.Context, source string, since domain.Time) ([]string, error) {
+	return all[string](ctx, s, `SELECT id FROM sessions WHERE ws = $1 AND source = $2 AND last_at >= $3`, source, since)
+}

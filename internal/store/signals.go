@@ -65,13 +65,17 @@ func (s *Store) Signals(ctx context.Context, turns []string) (map[string][]domai
 	return s.signals(ctx, `AND turn IN list($2)`, turns)
 }
 
+// onOwnTurn leaves out a Yui reaction to what the agent said to somebody else.
+const onOwnTurn = `(host <> 'yui' OR person = '' OR NOT EXISTS (SELECT 1 FROM turns t
+	WHERE t.ws = signals.ws AND t.id = signals.turn AND t.person NOT IN ('', signals.person)))`
+
 func (s *Store) signals(ctx context.Context, where string, args ...any) (map[string][]domain.Signal, error) {
 	type row struct {
 		Turn string
 		domain.Signal
 	}
 	rows, err := all[row](ctx, s, `SELECT turn, target, session, person, host, emoji, at, removed, meaning, bulk, snapshot
-		FROM signals WHERE ws = $1 `+where, args...)
+		FROM signals WHERE ws = $1 AND `+onOwnTurn+` `+where, args...)
 	byTurn := map[string][]domain.Signal{}
 	for _, r := range rows {
 		byTurn[r.Turn] = append(byTurn[r.Turn], r.Signal)
@@ -89,4 +93,9 @@ func (s *Store) Marks(ctx context.Context) (map[string]domain.Marks, error) {
 		}
 	}
 	return marks, err
+}
+
+// TurnsMarkedOn returns the turns, without their steps, that have had a signal from a host.
+func (s *Store) TurnsMarkedOn(ctx context.Context, host string) ([]domain.Turn, error) {
+	return s.turns(ctx, withoutSteps, `AND t.id IN (SELECT turn FROM signals WHERE ws = $1 AND host = $2)`, host)
 }

@@ -76,10 +76,12 @@ func (in *intake) runTasks(ctx context.Context, tasks []*task, within scope) err
 	defer stop()
 	queue := make(chan *task, lookahead)
 	defer close(queue)
+	reader := in.reader(ctx)
+	reader.Wants = within.wants
 	for range min(runtime.GOMAXPROCS(0), len(tasks)) {
 		workers.Go(func() {
 			for t := range queue {
-				t.run(reading, sources.Reader{Reactions: in.w.Store.Policy().Reactions, Wants: within.wants})
+				t.run(reading, reader)
 			}
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/sources"
@@ -33,7 +34,7 @@ func Run(ctx context.Context, w *jobs.Workspace, paths []string) (Result, error)
 	switch {
 	case len(paths) > 0:
 		err = in.named(ctx, paths)
-	case len(w.Config.Sources.Paths) > 0:
+	case len(w.Config.Sources.Paths)+len(w.Config.Sources.SlackChannels) > 0:
 		err = in.configured(ctx)
 	default:
 		err = in.local(ctx)
@@ -90,10 +91,11 @@ func (in *intake) configured(ctx context.Context) error {
 	}
 	_, err := in.readAll(ctx, inputs, scope{})
 	if errors.Is(err, sources.ErrUnknownFormat) {
-		in.skip(err.Error())
-		return nil
+		in.skip(strings.Split(err.Error(), "\n")...)
+	} else if err != nil {
+		return err
 	}
-	return err
+	return in.pollSlack(ctx)
 }
 
 // local reads the Claude Code and Codex sessions of the workspace's repository.

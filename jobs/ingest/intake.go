@@ -18,13 +18,16 @@ type intake struct {
 	pending sources.Batch
 	// cursors commit with the last of their inputs' evidence.
 	cursors []domain.Cursor
+	// failure is the store's, as opposed to a source's.
+	failure error
 }
 
 func newIntake(w *jobs.Workspace) *intake { return &intake{w: w} }
 
 // reader returns a reader that stores what it reads.
 func (in *intake) reader(ctx context.Context) sources.Reader {
-	return sources.Reader{Reactions: in.w.Store.Policy().Reactions, Emit: func(batch sources.Batch) error { return in.take(ctx, batch) }}
+	return sources.Reader{Reactions: in.w.Store.Policy().Reactions, SlackAgents: in.w.Config.Sources.SlackAgents,
+		Emit: func(batch sources.Batch) error { return in.take(ctx, batch) }}
 }
 
 func (in *intake) take(ctx context.Context, batch sources.Batch) error {
@@ -42,20 +45,20 @@ func (in *intake) take(ctx context.Context, batch sources.Batch) error {
 func (in *intake) commit(ctx context.Context) error {
 	batch, cursors := in.pending, in.cursors
 	in.pending, in.cursors = sources.Batch{}, nil
-	if batch.Size == 0 && len(cursors) == 0 {
-		return nil
+	if in.failure != nil || (batch.Size == 0 && len(cursors) == 0) {
+		return in.failure
 	}
 	var counts domain.Ingested
-	err := in.w.Store.Tx(ctx, func(tx *store.Store) (err error) {
+	in.failure = in.w.Store.Tx(ctx, func(tx *store.Store) (err error) {
 		if counts, err = tx.AddEvidence(ctx, withPrivacy(in.w, batch.Evidence)); err != nil {
 			return err
 		}
 		return tx.SetInputs(ctx, cursors)
 	})
-	if err == nil {
+	if in.failure == nil {
 		in.result.Counts.Add(counts)
 	}
-	return err
+	return in.failure
 }
 
 // finish stores what was read, even if the reading then failed.

@@ -1,0 +1,25 @@
+package yui
+
+import (
+	"errors"
+	"io/fs"
+
+	"github.com/debrief-dev/debrief/internal/textfile"
+	"github.com/debrief-dev/debrief/schemas"
+	"github.com/debrief-dev/debrief/writers/guide"
+)
+
+// Guide reports whether a guide's Reactions section differs from a host's rows
+// of the table, and rewrites it unless it is only to check.
+func Guide(path string, table schemas.Reactions, host string, check bool) (stale bool, err error) {
+	old, err := textfile.Read(path)
+	if err != nil && (check || !errors.Is(err, fs.ErrNotExist)) {
+		return false, err
+	}
+	fresh := guide.Rewrite(string(old), table, host)
+	if stale = fresh != string(old); stale && !check {
+		_, err = textfile.Replace(path, []byte(fresh))
+		return stale, err
+	}
+	return stale, nil
+}
