@@ -137,5 +137,3 @@ func fromJSON[T any](column string, into *T) error {
 	}
 	return json.Unmarshal([]byte(column), into)
 }
-
-func storable(text string) string { return domain.Storable(text) }
