@@ -129,7 +129,7 @@ func (d *drafting) draft(ctx context.Context, near []string) (none domain.Propos
 		return none, err
 	}
 	d.seen, d.trial.HeldOut = skill.HoldOut(d.trial.Verified)
-	d.recipe = skill.Extract(skill.Evidence{Verified: d.seen, Misses: misses})
+	d.recipe = skill.Extract(skill.Evidence{Verified: d.seen, Misses: misses, Others: d.trial.Nearest})
 
 	if file, ok := d.covering(); ok {
 		return d.amend(ctx, file)
@@ -179,7 +179,7 @@ func (d *drafting) add(ctx context.Context) (none domain.Proposal, err error) {
 		}
 	}
 	r := d.recipe
-	p := d.proposal(r.Name, r.Markdown(), domain.Draft{Change: domain.AddSkill, Steps: skill.Traces(r.Steps, r.Pitfalls)})
+	p := d.proposal(r.Name, r.Markdown(), domain.Draft{Change: domain.AddSkill, Steps: skill.Traces(r.Steps, r.Done, r.Pitfalls)})
 	p.Title, p.Weight, p.Model, p.Why = r.Title, d.pattern.Verified, r.Model, p.Why+note
 	return d.checked(ctx, p)
 }

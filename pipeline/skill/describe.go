@@ -22,37 +22,49 @@ type phrase struct {
 }
 
 // describe names the job from the words that the requests share, so that it quotes no one conversation.
-func describe(turns []domain.Turn, steps []Line) (name, title, description string) {
-	phrases := sharedPhrases(turns)
-	var keys []string
-	for _, step := range steps {
-		if step.Key != "" && !strings.Contains(step.Key, "*") && (step.Particular || len(steps) <= 3) {
-			keys = append(keys, strings.ReplaceAll(step.Key, "/0", ""))
-		}
-	}
+func describe(turns []domain.Turn, steps []Line, groups map[string]group) (name, title, description string) {
 	title, when := "Repeat a verified procedure", "Use when the user asks for this job by name."
-	if len(keys) > 0 {
-		title = "Use " + keys[0]
+	if at := slices.IndexFunc(steps, func(step Line) bool { return step.Key != "" && step.Particular }); at >= 0 {
+		title = "Use " + steps[at].Key
 	}
 	name = nameFrom(title)
-	if len(phrases) > 0 {
-		title = titleFrom(phrases[0].text)
-		name = cmp.Or(nameFrom(title), name)
+	if phrases := sharedPhrases(turns, max(2, len(turns)/15)); len(phrases) > 0 {
 		var quotes []string
 		for _, p := range varied(phrases) {
 			quotes = append(quotes, "“"+p.text+"”")
 		}
 		when = "Use when the user asks something like " + list(quotes, "or") + "."
+		title = titleFrom(append(sharedPhrases(turns, (3*len(turns)+4)/5), phrases...)[0].text)
+		name = cmp.Or(nameFrom(title), name)
 	}
-	description = title + " the way this project does it"
-	if len(keys) > 0 {
-		description += ", with " + list(keys[:min(len(keys), 4)], "and")
-	}
-	return name, title, description + ". " + when
+	return name, title, title + ", as this project does it" + summary(steps, groups) + ". " + when
 }
 
-// sharedPhrases returns each request cut down to the words that recur, the most typical first.
-func sharedPhrases(turns []domain.Turn) (phrases []phrase) {
+// summary names the main steps, such as ": edits CHANGELOG.md and runs make release".
+func summary(steps []Line, groups map[string]group) string {
+	const mostNamed = 4
+	var verbs []string
+	named := map[string][]string{}
+	for _, step := range steps {
+		if g := groups[step.Key]; len(g) > 0 && !containsAny(step.Key, "*", "/0") && (step.Particular || len(steps) <= mostNamed) {
+			verb := map[kind]string{run: "runs", edit: "edits", call: "calls"}[g[0].kind]
+			if named[verb] == nil {
+				verbs = append(verbs, verb)
+			}
+			named[verb] = append(named[verb], step.Key)
+		}
+	}
+	if len(verbs) == 0 {
+		return ""
+	}
+	for i, verb := range verbs {
+		verbs[i] += " " + list(named[verb][:min(len(named[verb]), mostNamed)], "and")
+	}
+	return ": " + strings.Join(verbs, "; ")
+}
+
+// sharedPhrases returns each request cut down to the words that fewest requests or more use, the most typical first.
+func sharedPhrases(turns []domain.Turn, fewest int) (phrases []phrase) {
 	using := map[string][]string{}
 	for _, turn := range turns {
 		for _, term := range terms(request(turn)) {
@@ -60,7 +72,7 @@ func sharedPhrases(turns []domain.Turn) (phrases []phrase) {
 		}
 	}
 	q := quorumOf(domain.TurnIDs(turns))
-	q.turns = max(min(2, len(turns)), len(turns)/15)
+	q.turns = min(fewest, len(turns))
 	for _, turn := range turns {
 		p := phrase{text: cutDown(request(turn), func(term string) bool { return q.met(using[term]) })}
 		for _, term := range terms(p.text) {
@@ -82,8 +94,11 @@ func cutDown(request string, shared func(term string) bool) string {
 	const mostWords = 12
 	var kept []string
 	end := 0
-	for _, field := range strings.Fields(strings.ToLower(request)) {
+	for _, field := range strings.Fields(request) {
 		word := strings.TrimFunc(field, func(r rune) bool { return !isWordRune(r) })
+		if !strings.ContainsFunc(word[min(1, len(word)):], unicode.IsUpper) {
+			word = strings.ToLower(word) // PR and GitHub keep their capitals.
+		}
 		own := terms(word)
 		switch {
 		case len(kept) == mostWords || word == "" || word == "please":

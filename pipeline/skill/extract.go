@@ -3,6 +3,7 @@ package skill
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ type Evidence struct {
 	Verified []domain.Turn
 	// Misses are turns on the same job that went wrong.
 	Misses []Miss
+	// Others are turns on other jobs, which show what the agent does all the time.
+	Others []domain.Turn
 }
 
 // Miss is a ❌ or corrected turn, and the turn after it if there is one.
@@ -44,13 +47,13 @@ func Extract(evidence Evidence) Recipe {
 	e.groups = groupActions(e.actions)
 
 	r := Recipe{Model: domain.NoModel, Steps: e.steps()}
-	r.Done = e.done(r.Steps)
+	r.Done = append(e.hook(), e.done(r.Steps)...)
 	if !slices.ContainsFunc(r.Steps, func(step Line) bool { return e.groups[step.Key][0].kind != call }) {
 		r.Steps = append(r.Steps, replySteps(evidence.Verified, e.quorum, e.inputs)...)
 	}
 	r.Pitfalls = e.pitfalls(r.Steps)
 	r.Inputs = e.inputs.lines(joined(r.Steps))
-	r.Name, r.Title, r.Description = describe(evidence.Verified, r.Steps)
+	r.Name, r.Title, r.Description = describe(evidence.Verified, r.Steps, e.groups)
 	return r
 }
 
@@ -76,6 +79,9 @@ func (e extraction) steps() (steps []Line) {
 		}
 	}
 	keys := inOrder(chosen, e.actions)
+	if e.openEnded(keys) {
+		keys = slices.DeleteFunc(keys, func(key string) bool { return chosen[key][0].kind == edit && isSourceCode(key) })
+	}
 	keys = keys[:min(len(keys), maxSteps)]
 	// Commands name inputs better than paths do, so they go first.
 	lines := map[string]Line{}
@@ -89,14 +95,38 @@ func (e extraction) steps() (steps []Line) {
 	advances := slices.ContainsFunc(keys, func(key string) bool { return chosen[key][0].kind == run && !chosen[key][0].isCheck() })
 	for _, key := range keys {
 		line := lines[key]
-		// Any agent runs the tests when asked to. That this job needs them is news.
-		line.Particular = line.Particular || (advances && chosen[key][0].isCheck())
+		// Any agent checks its work. It is news when a procedure needs a check, or when other jobs do without it.
+		if check := chosen[key][0]; check.isCheck() {
+			line.Particular = advances || (line.Particular && !e.openEnded(keys) && !e.isHabit(check))
+		}
 		if word := conditions[key]; word != "" {
 			line.Text = "If the request mentions “" + word + "”, " + strings.ToLower(line.Text[:1]) + line.Text[1:]
 		}
 		steps = append(steps, line)
 	}
 	return steps
+}
+
+// openEnded reports whether the turns mostly go their own ways, as in writing a
+// feature or settling a merge. A source file that they share is then a coincidence.
+func (e extraction) openEnded(keys []string) bool {
+	return slices.Contains(keys, "git merge") || slices.Contains(keys, "git rebase") || most(e.actions, func(actions []action) bool {
+		var files []string
+		for _, a := range actions {
+			if a.kind == edit && (!slices.Contains(keys, a.key()) || a.key() != a.words[0]) {
+				files = append(files, a.words[0])
+			}
+		}
+		return len(domain.Set(files)) > 2
+	})
+}
+
+func isSourceCode(file string) bool { return has(sourceCode, path.Ext(file)) }
+
+// isHabit reports whether the agent often takes an action in other jobs too.
+func (e extraction) isHabit(a action) bool {
+	taken := count(e.Others, func(turn domain.Turn) bool { return slices.ContainsFunc(actionsOf(turn), a.sameAs) })
+	return taken >= 3 && 6*taken >= len(e.Others)
 }
 
 func (e extraction) step(g group) Line {
@@ -177,33 +207,4 @@ func (e extraction) condition(g group) string {
 		}
 	}
 	return spelling[best]
-}
-
-// done says how the turns checked their work: the checks among the steps, or else a last look.
-func (e extraction) done(steps []Line) (lines []Line) {
-	for _, step := range steps {
-		if g := e.groups[step.Key]; g[0].isCheck() && e.quorum.met(step.Turns) && len(steps) > 1 {
-			lines = append(lines, Line{Text: inert.Code(codeSpans(step.Text)[0]) + " succeeds.", Turns: step.Turns, Key: step.Key})
-		}
-	}
-	if len(lines) > 0 || len(steps) == 0 {
-		return lines
-	}
-	closing := make([][]action, len(e.actions))
-	for i, actions := range e.actions {
-		for _, a := range slices.Backward(actions) {
-			if a.kind != look {
-				break
-			}
-			closing[i] = append(closing[i], a)
-		}
-	}
-	looks := groupActions(closing)
-	for _, key := range slices.Sorted(maps.Keys(looks)) {
-		if g := looks[key]; e.quorum.met(g.turns()) && !has(" echo printf sleep ", key) {
-			command := inert.Code(strings.Join(e.inputs.command(g), " "))
-			return []Line{{Text: command + " shows the result that you expect.", Turns: g.turns(), Key: key}}
-		}
-	}
-	return nil
 }

@@ -35,6 +35,9 @@ var (
 
 // merge returns one text that stands for all the values. flag and before are the words that lead up to them.
 func (in *inputs) merge(values []value, flag string, before []string) string {
+	if isBranch(values, flag, before) {
+		return in.branch(values)
+	}
 	if text, ok := agreed(values); ok {
 		return secret().ReplaceAllStringFunc(text, func(string) string { return in.open("secret") })
 	}
@@ -45,6 +48,9 @@ func (in *inputs) merge(values []value, flag string, before []string) string {
 	quote := ""
 	if most(values, func(v value) bool { return v.text != unquote(v.text) && strings.ContainsAny(v.text[:1], `"'`) }) {
 		quote = `"`
+		if most(values, func(v value) bool { return strings.HasPrefix(v.text, "'") }) {
+			quote = "'"
+		}
 	}
 	parts := make([][]string, len(values))
 	for i := range values {
@@ -52,7 +58,7 @@ func (in *inputs) merge(values []value, flag string, before []string) string {
 		parts[i] = token().FindAllString(values[i].text, -1)
 	}
 	name := func(values []value, lead string) string {
-		return in.add(values, in.nameFor(values, flag, lead, before))
+		return in.add(values, in.nameFor(values, flag, lead))
 	}
 	if in.typed(values) {
 		return quote + name(values, "") + quote
@@ -60,7 +66,7 @@ func (in *inputs) merge(values []value, flag string, before []string) string {
 	if text, ok := mergeInPlace(values, parts, name); ok {
 		return quote + text + quote
 	}
-	if has(proseFlags, flag) || most(values, func(v value) bool { return strings.Contains(v.text, "\n") }) {
+	if has(proseFlags, flag) || most(values, func(v value) bool { return strings.Count(v.text, " ") > 2 }) {
 		return quote + name(values, "") + quote
 	}
 	return quote + mergeEnds(values, parts, name) + quote
@@ -150,6 +156,13 @@ func mergeEnds(values []value, parts [][]string, name namer) string {
 	for start+end < shortest-1 && same(func(p []string) string { return p[len(p)-1-end] }) {
 		end++
 	}
+	// What is kept must end at a separator, or else it is half of a name.
+	for start > 0 && !strings.ContainsAny(parts[0][start-1], "/-_=:#@. >") && parts[0][start-1] != "v" {
+		start--
+	}
+	for end > 0 && (!strings.ContainsAny(parts[0][len(parts[0])-end], "/-_:@. <") || parts[0][len(parts[0])-1] == ".") {
+		end--
+	}
 	slot := slices.Clone(values)
 	for i, p := range parts {
 		slot[i].text = strings.Join(p[start:len(p)-end], "")
@@ -180,7 +193,7 @@ func (in *inputs) open(name string) string { return in.add(nil, name) }
 func (in *inputs) lines(text string) (lines []Line) {
 	for _, known := range in.named {
 		placeholder := "<" + known.name + ">"
-		if !strings.Contains(text, placeholder) {
+		if !strings.Contains(text, placeholder) || in.origin(known) == "" {
 			continue
 		}
 		line := Line{Text: inert.Code(placeholder) + ": " + in.origin(known)}

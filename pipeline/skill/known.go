@@ -32,6 +32,7 @@ const (
 	// generalWords are arguments that say nothing about a project.
 	generalWords = " . ./... -- origin upstream main master HEAD test tests src install build check fmt vet tidy pop pytest && | "
 
+	sourceCode = " .go .py .js .jsx .ts .tsx .rs .java .kt .rb .c .cc .cpp .h .cs .swift .php .ex .vue .css "
 	checkWords = " test tests pytest jest vitest rspec lint eslint clippy vet check typecheck tsc mypy ruff verify validate" +
 		" smoke health healthz healthcheck status ci e2e "
 	// switches are flags that take no value.

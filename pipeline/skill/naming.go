@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,9 +50,9 @@ func isPath(word string) bool {
 }
 
 // nameFor names an input after its flag, its look, or the word beside it. lead is
-// the part of the same word before it, and before holds the earlier words.
-func (in *inputs) nameFor(values []value, flag, lead string, before []string) string {
-	shape, command := shapeOf(values, shapes()), strings.Join(before, " ")
+// the part of the same word before it.
+func (in *inputs) nameFor(values []value, flag, lead string) string {
+	shape := shapeOf(values, shapes())
 	leading := strings.FieldsFunc(lead, func(r rune) bool { return !isWordRune(r) && r != '_' })
 	switch {
 	case shape == "number" && len(leading) > 0 && strings.HasSuffix(lead, "s/") && !strings.HasSuffix(lead, ">/") && len(values[0].text) > 0 && values[0].text[0] != '0':
@@ -59,13 +60,11 @@ func (in *inputs) nameFor(values []value, flag, lead string, before []string) st
 	case len(leading) > 0 && strings.HasSuffix(strings.TrimRight(lead, ` "'`), "="):
 		return slug(leading[len(leading)-1])
 	case lead == "" && len(slug(flag)) > 2:
-		return slug(flag)
+		return slug(flag[strings.LastIndexByte(flag, ' ')+1:])
 	case shape != "" && shape != "number":
 		return shape
 	case has(proseFlags, flag):
 		return "message"
-	case has(" push checkout switch merge rebase ", wordAfter(before, "git")) && !strings.HasSuffix(command, "--"):
-		return "branch"
 	}
 	if beside := in.wordBeside(values); beside != "" {
 		return beside
@@ -75,18 +74,36 @@ func (in *inputs) nameFor(values []value, flag, lead string, before []string) st
 		return shape
 	case lead == "" && most(values, func(v value) bool { return isPath(v.text) }):
 		return "file"
+	case strings.HasPrefix(lead, "./"):
+		return "path"
 	case strings.HasSuffix(lead, "/"):
 		return "name"
 	}
 	return "value"
 }
 
-// wordAfter returns the word after program in a command, or "".
-func wordAfter(words []string, program string) string {
-	if at := slices.Index(words, program); at >= 0 && at+1 < len(words) {
-		return words[at+1]
+// isBranch reports whether values, given to git after these words, are branches that come and go.
+func isBranch(values []value, flag string, before []string) bool {
+	at := slices.Index(before, "git")
+	return at >= 0 && at+1 < len(before) && has(" push pull fetch checkout switch merge rebase ", before[at+1]) &&
+		!slices.Contains(before, "--") && !has(proseFlags, flag) && shapeOf(values, shapes()) != "version" &&
+		most(values, func(v value) bool { return strings.ContainsAny(strings.TrimPrefix(v.text, "origin/"), "/-") })
+}
+
+// branch keeps a prefix that is the project's custom, and drops one that is somebody's name.
+func (in *inputs) branch(values []value) string {
+	values = in.withKnown(values)
+	if text, ok := agreed(values); ok && strings.Contains(text, "<") {
+		return text
 	}
-	return ""
+	prefix, _, _ := strings.Cut(values[0].text, "/")
+	if !has(" origin feature feat fix bugfix hotfix release chore ", prefix) || !most(values, func(v value) bool { return strings.HasPrefix(v.text, prefix+"/") }) {
+		return in.open("branch")
+	}
+	for i := range values {
+		values[i].text = strings.TrimPrefix(values[i].text, prefix+"/")
+	}
+	return prefix + "/" + in.add(values, cmp.Or(shapeOf(values, shapes()), "branch"))
 }
 
 // wordBeside finds what the requests call a value: "service" in "restart the billing service".
@@ -110,7 +127,7 @@ func (in *inputs) wordBeside(values []value) string {
 	return ""
 }
 
-// origin says where the agent gets an input.
+// origin says where the agent gets an input, or nothing if its name says all that is known.
 func (in *inputs) origin(known input) string {
 	switch spelling := shapeOf(known.values, spellings()); {
 	case known.name == "secret":
@@ -121,10 +138,8 @@ func (in *inputs) origin(known input) string {
 		return "from the request"
 	case spelling != "":
 		return "choose it to fit the request, in " + spelling
-	case most(known.values, func(v value) bool { return strings.Contains(v.text, " ") }):
-		return "write it for the case at hand"
 	}
-	return "look it up for the case at hand"
+	return ""
 }
 
 // slug keeps ASCII letters and digits, in lower case, with single hyphens between words.

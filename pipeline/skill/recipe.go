@@ -30,7 +30,7 @@ type Recipe struct {
 
 // Particular reports whether the recipe holds something that is special to the project.
 func (r Recipe) Particular() bool {
-	return len(r.Steps) > 0 && slices.ContainsFunc(slices.Concat(r.Steps, r.Pitfalls), func(line Line) bool { return line.Particular })
+	return len(r.Steps) > 0 && slices.ContainsFunc(slices.Concat(r.Steps, r.Done, r.Pitfalls), func(line Line) bool { return line.Particular })
 }
 
 // Markdown prints the SKILL.md.

@@ -23,9 +23,9 @@ var (
 // replySteps finds the procedure in the replies of an agent that mostly talks:
 // the instructions that they all give, or else the sections that they all have.
 func replySteps(turns []domain.Turn, q quorum, in *inputs) []Line {
-	// An agent that changes files reports on its work, and a report is no procedure.
+	// An agent with a shell reports on its work, and a report is no procedure.
 	if most(turns, func(turn domain.Turn) bool {
-		return slices.ContainsFunc(actionsOf(turn), func(a action) bool { return a.kind == edit || a.kind == run })
+		return slices.ContainsFunc(actionsOf(turn), func(a action) bool { return a.kind != call })
 	}) {
 		return nil
 	}
@@ -57,7 +57,7 @@ func valueTurns(values []value) []string {
 
 func labels(reply string) (items []string) {
 	for _, match := range label().FindAllStringSubmatch(reply, -1) {
-		items = append(items, strings.Trim(match[1]+match[2], "*: "))
+		items = append(items, strings.TrimFunc(match[1]+match[2], func(r rune) bool { return !isWordRune(r) }))
 	}
 	return items
 }
@@ -131,7 +131,7 @@ func generalise(item []value, in *inputs) string {
 				values = append(values, value{v.turn, strings.TrimFunc(theirs[at], func(r rune) bool { return !isWordRune(r) })})
 			}
 		}
-		name := in.add(values, in.nameFor(values, "", "", nil))
+		name := in.add(values, in.nameFor(values, "", ""))
 		if !strings.Contains(item[0].text, "`") {
 			name = inert.Code(name)
 		}

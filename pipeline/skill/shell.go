@@ -143,6 +143,12 @@ func (s *script) text(node syntax.Node) string {
 	return s.source[min(int(node.Pos().Offset()), end):end]
 }
 
-func unquote(word string) string { return strings.Trim(word, `"'`) }
+// unquote removes the quotes around a whole word.
+func unquote(word string) string {
+	if len(word) > 1 && word[0] == word[len(word)-1] && (word[0] == '"' || word[0] == '\'') {
+		return word[1 : len(word)-1]
+	}
+	return word
+}
 
 func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }

@@ -83,7 +83,8 @@ func arguments(words []string, bare map[string]bool) (args []argument, plain int
 		case isFlag(words[i]) && bare[words[i]]:
 			arg.lead = words[i]
 		case (isFlag(words[i]) || has(" < > >> <<< ", words[i])) && i+1 < len(words):
-			arg.lead, arg.value = words[i]+" ", words[i+1]
+			field := assignment().FindString(words[i+1])
+			arg.lead, arg.value = words[i]+" "+field, words[i+1][len(field):]
 			i++
 		default:
 			args = append(args, argument{label: strconv.Itoa(plain), value: words[i]})
