@@ -64,7 +64,7 @@ func showIntake(s *screen, result nightly.Result) {
 
 func showHighlights(s *screen, found report.Highlights) {
 	finding := func(sessions int, text string) {
-		s.line("  %12s  %s", fmt.Sprintf("%-8s", counted(sessions, "session")), inert.Line(text, summaryWidth-16))
+		s.line("  %12s  %s", counted(sessions, "session"), inert.Line(text, summaryWidth-16))
 	}
 	if len(found.Jobs) > 0 {
 		s.heading("Jobs that you repeat")
@@ -88,7 +88,7 @@ func showHighlights(s *screen, found report.Highlights) {
 	for _, g := range found.Errors {
 		finding(g.Sessions, g.Title)
 		if g.Worked != "" {
-			s.line("%16s%s  → worked: %s", "", inert.Line(g.Failed, 34), inert.Line(g.Worked, 48))
+			s.line("%16s%s  → worked: %s", "", inert.Line(g.Failed, 42), inert.Line(g.Worked, 48))
 		}
 	}
 	if len(found.Corrections) > 0 {

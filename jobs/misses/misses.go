@@ -16,8 +16,7 @@ import (
 
 // Update finds the misses in changed sessions, groups them, and proposes what would end them.
 func Update(ctx context.Context, w *jobs.Workspace) error {
-	f := w.Config.Feedback
-	gate := feedback.NewGate(feedback.Extra{Markers: f.Markers, Lasting: f.Lasting, Referents: f.Referents, Ignore: f.Ignore})
+	gate := jobs.Gate(w.Config)
 	err := w.Store.EachChanged(ctx, "misses", func(tx *store.Store, page []domain.Conversation) error {
 		return derive(ctx, tx, gate, page)
 	})

@@ -19,11 +19,15 @@ type Highlights struct {
 
 // Highlight picks what repeats most. None of it is private, muted or fixed.
 func Highlight(ctx context.Context, w *jobs.Workspace) (h Highlights, err error) {
-	const mostJobs, mostOfAKind = 4, 3
+	const mostJobs, mostOfAKind, oftenRefused = 4, 3, 5
 	if h.Jobs, err = patterns.Top(ctx, w, mostJobs); err != nil {
 		return h, err
 	}
-	h.Jobs = slices.DeleteFunc(h.Jobs, func(job domain.Pattern) bool { return job.Sessions < 2 })
+	least := 2
+	if len(h.Jobs) > 0 && h.Jobs[0].Sessions > 20 {
+		least = 3 // In a long history, twice is chance.
+	}
+	h.Jobs = slices.DeleteFunc(h.Jobs, func(job domain.Pattern) bool { return job.Sessions < least })
 	groups, err := misses.Repeated(ctx, w)
 	if err != nil {
 		return h, err
@@ -31,7 +35,7 @@ func Highlight(ctx context.Context, w *jobs.Workspace) (h Highlights, err error)
 	for _, g := range groups {
 		list := &h.Corrections
 		switch {
-		case g.Private || !g.Active() || g.Kind == domain.MissRefusal:
+		case g.Private || !g.Active() || (g.Kind == domain.MissRefusal && (g.Failed == "" || g.Sessions < oftenRefused)):
 			continue
 		case !g.Inferred:
 			list = &h.Failures

@@ -12,7 +12,7 @@ import (
 )
 
 // sameCause is the similarity at which two texts name one cause, or one request.
-const sameCause = 0.55
+const sameCause = 0.6
 
 // Assign puts every miss in a group, and returns those whose group changed. A
 // group keeps the id that its oldest member had, so what was said of it sticks.
@@ -73,16 +73,16 @@ func nameOf(members []*domain.Miss, taken map[string]bool) string {
 }
 
 // complaining words say that something is wrong, and not what.
-var complaining = words.Set(`actually again agent already always anymore anything assistant bad better broken change correct doesnt
-	done else ever everything fix get go good hmm incorrect instead issue keep know like look looks make mean meant missed more need never
+var complaining = words.Set(`actually again agent already always anymore anything assistant bad better broken change check correct
+	done double else ever everything fix get go good hmm incorrect instead issue keep know like look looks make mean meant missed more need never
 	nope nothing now oh ok okay one problem quite really redo remember right said same see seem seems something sorry still stop sure
 	thanks thing think time told try undo use used using wait want wanted way well work worked working works wrong yeah yes yet`)
 
 // topic returns what a cause is about, or "" if it is too vague to be like another.
 func topic(cause string) string {
 	kept := slices.DeleteFunc(words.Split(cause), func(word string) bool { return words.IsStop(word) || complaining(word) })
-	if len(kept) == 0 {
-		return ""
+	if len(kept) == 1 {
+		return words.Stem(kept[0]) + "0" // One shared word makes no likeness, unless it is all that both say.
 	}
 	return strings.Join(kept, " ")
 }

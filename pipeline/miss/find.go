@@ -23,7 +23,7 @@ const (
 
 // Find returns a conversation's misses, and the turns that the next prompt plainly corrected.
 func Find(c domain.Conversation, gate *feedback.Gate) (misses []domain.Miss, corrected []string) {
-	remarks := make([]string, len(c.Turns)+1)
+	remarks, sure := make([]string, len(c.Turns)+1), make([]bool, len(c.Turns))
 	for i, turn := range c.Turns {
 		if turn.Typed() == "" {
 			if turn.Blanked && i > 0 && c.Turns[i-1].Corrected {
@@ -34,6 +34,7 @@ func Find(c domain.Conversation, gate *feedback.Gate) (misses []domain.Miss, cor
 		found := gate.Check(replyBefore(c.Turns, i), turn.Typed())
 		if found.Hit && !turn.Marks.Has(schemas.Outdated) && (i > 0 || found.Lasting) {
 			remarks[i] = remark(turn.Typed(), found.Marker)
+			sure[i] = found.Plain || found.Lasting || !strings.ContainsAny(remarks[i], "?？")
 		}
 		if found.Plain && i > 0 {
 			corrected = append(corrected, c.Turns[i-1].ID)
@@ -52,7 +53,11 @@ func Find(c domain.Conversation, gate *feedback.Gate) (misses []domain.Miss, cor
 			}
 		}
 		if remarks[i] != "" {
-			misses = append(misses, placed(domain.Miss{Kind: domain.MissCorrection, Cause: remarks[i], Quote: remarks[i]}, turn, "correction"))
+			m := domain.Miss{Kind: domain.MissCorrection, Cause: remarks[i], Quote: remarks[i]}
+			if !sure[i] {
+				m.Needs = needsUnclear // A doubt put as a question is mostly just a question.
+			}
+			misses = append(misses, placed(m, turn, "correction"))
 		}
 		for _, m := range failedSteps(turn.Steps) {
 			misses = append(misses, placed(m, turn, m.Signature))
@@ -168,12 +173,13 @@ func refusal(step domain.Step) (m domain.Miss, ok bool) {
 	call := step.Tool
 	switch kindOfTool(step.Tool) {
 	case shell:
-		call = cmp.Or(head(step.Input), call)
+		m.Request = head(step.Input)
+		call = cmp.Or(m.Request, call)
 	case editor, reader:
 		call += " " + baseName(step.Input)
 	}
-	call = inert.Line(call, 80)
-	return domain.Miss{Kind: domain.MissRefusal, Cause: "Refused: " + call, Signature: domain.Digest("refused", call)}, !dialogue(strings.ToLower(step.Tool))
+	m.Kind, m.Cause, m.Signature = domain.MissRefusal, "Refused: "+inert.Line(call, 80), domain.Digest("refused", call)
+	return m, !dialogue(strings.ToLower(step.Tool))
 }
 
 // Outlasting returns what is left of a miss whose turn retention has blanked:

@@ -17,7 +17,7 @@ func Proposals(groups []domain.MissGroup, ruleFailures int) (proposals []domain.
 		switch {
 		case !g.Active() || !slices.ContainsFunc(g.Misses, func(m domain.Miss) bool { return !m.Blanked }):
 			continue
-		case g.Kind == domain.MissError:
+		case g.Kind == domain.MissError && (g.Worked != "" || g.Sessions >= needsUnclear):
 			p = note(g)
 		case g.Failures >= ruleFailures && failedSessions(g) >= 2:
 			p = rule(g)
@@ -58,21 +58,18 @@ func rule(g domain.MissGroup) domain.Proposal {
 func note(g domain.MissGroup) domain.Proposal {
 	text := inert.Code(g.Title)
 	switch failed, worked := generalised(g); {
-	case g.Failed == "":
-		text = strings.TrimSuffix(g.Title, notThere)
-		text = fmt.Sprintf("There is no %s here; do not look for it.", inert.Code(text))
+	case strings.HasSuffix(g.Title, notThere) && worked == "":
+		text = fmt.Sprintf("There is no %s here; do not look for it.", inert.Code(g.Failed))
 	case strings.HasSuffix(g.Title, notThere):
-		text = fmt.Sprintf("There is no %s here; the file is %s.", inert.Code(lastWord(g.Failed)), inert.Code(lastWord(g.Worked)))
+		text = fmt.Sprintf("There is no %s here; the file is %s.", inert.Code(g.Failed), inert.Code(g.Worked))
 	case worked == "":
-		text = fmt.Sprintf("%s fails here with %s; do not try it that way.", inert.Code(failed), text)
+		text = fmt.Sprintf("Calls like %s keep failing here with %s.", inert.Code(failed), text)
 	default:
 		text = fmt.Sprintf("Use %s, not %s, which fails here with %s.", inert.Code(worked), inert.Code(failed), text)
 	}
 	return domain.Proposal{Kind: domain.KindNote, Title: inert.Line(text, 100), Text: text, Weight: g.Sessions, Model: domain.NoModel,
 		Why: fmt.Sprintf("This error recurred in %d sessions. The words come from tool calls and their output, so read them before you approve.", g.Sessions)}
 }
-
-func lastWord(call string) string { return call[strings.LastIndexByte(call, ' ')+1:] }
 
 // generalised drops the arguments from the usual calls when the same change cured other calls too.
 func generalised(g domain.MissGroup) (failed, worked string) {

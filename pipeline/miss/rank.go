@@ -3,6 +3,7 @@ package miss
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
@@ -12,14 +13,14 @@ import (
 // surestFirst orders the kinds, and weights says what one of each adds to a group's rank.
 var (
 	surestFirst = []domain.MissKind{domain.MissFailure, domain.MissDisputed, domain.MissCorrection, domain.MissReflection, domain.MissError, domain.MissRefusal}
-	weights     = []int{100, 40, 10, 10, 6, 3}
+	weights     = []int{100, 40, 10, 10, 5, 3}
 )
 
 // failedAt opens the title of a group whose ❌ give no common cause.
 const failedAt = "Failed at: "
 
 // remedyWeight is added for a tool error whose cure is known.
-const remedyWeight = 4
+const remedyWeight = 5
 
 func sureness(kind domain.MissKind) int { return slices.Index(surestFirst, kind) }
 
@@ -35,7 +36,7 @@ func Groups(misses []domain.Miss, decisions map[string]domain.MissDecision) []do
 	groups, scores := []domain.MissGroup{}, map[string]int{}
 	for id, members := range byGroup {
 		g := Describe(id, members, decisions[id])
-		if g.Sessions >= slices.MinFunc(members, func(a, b domain.Miss) int { return a.Needs - b.Needs }).Needs {
+		if g.Sessions >= needs(members) {
 			groups, scores[id] = append(groups, g), score(g)
 		}
 	}
@@ -43,6 +44,15 @@ func Groups(misses []domain.Miss, decisions map[string]domain.MissDecision) []do
 		return cmp.Or(scores[b.ID]-scores[a.ID], b.Count-a.Count, cmp.Compare(b.LastAt, a.LastAt), cmp.Compare(a.ID, b.ID))
 	})
 	return groups
+}
+
+// needs is how many sessions make a group more than chance. It takes two clear errors to lower it.
+func needs(members []domain.Miss) int {
+	sorted := slices.SortedFunc(slices.Values(members), func(a, b domain.Miss) int { return a.Needs - b.Needs })
+	if sorted[0].Needs == 0 {
+		return 0
+	}
+	return sorted[min(1, len(sorted)-1)].Needs
 }
 
 // score counts every ❌, but an inferred miss once in a session. What is muted or fixed comes last.
@@ -89,11 +99,28 @@ func Describe(id string, misses []domain.Miss, decision domain.MissDecision) dom
 		g.State = domain.MissReopened
 	}
 	g.Title = inert.Line(title(misses), 140)
-	if g.Kind == domain.MissError {
+	if g.Kind == domain.MissError || g.Kind == domain.MissRefusal {
 		usual := usualCall(misses)
 		g.Failed, g.Worked = usual.Request, usual.Worked
 	}
+	if g.Kind == domain.MissError && strings.HasSuffix(g.Title, notThere) {
+		g.Failed = usualPath(misses)
+		g.Title = g.Failed + notThere
+	}
 	return g
+}
+
+// usualPath returns the longest ending that most of the paths share, since checkouts differ in how they begin.
+func usualPath(misses []domain.Miss) (usual string) {
+	counts := map[string]int{}
+	for _, m := range misses {
+		for ending, more := m.Request, true; more; _, ending, more = strings.Cut(ending, "/") {
+			if counts[ending]++; len(ending) > len(usual) && (!strings.Contains(ending, "/") || 3*counts[ending] > 2*len(misses)) {
+				usual = ending
+			}
+		}
+	}
+	return usual
 }
 
 // title is the cause that most of the misses give, else the request that drew the ❌.

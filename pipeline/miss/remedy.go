@@ -60,7 +60,7 @@ func commands(line string) (list []command) {
 			}
 		case strings.HasPrefix(bare, "<") || strings.HasPrefix(bare, ">"):
 			heredoc = heredoc || strings.HasPrefix(bare, "<<")
-		case word != "\\\n":
+		case strings.TrimSpace(word) != `\`:
 			current = append(current, word)
 		}
 	}
@@ -83,6 +83,21 @@ func (c command) String() string {
 	return inert.Line(strings.Join(short, " "), 100)
 }
 
+// against is String without the arguments that another command has too, if either is long.
+func (c command) against(other command) string {
+	const long, opening = 60, 2
+	if len(c.String()) <= long && len(other.String()) <= long {
+		return c.String()
+	}
+	short := slices.Clone(c)
+	for i, word := range c {
+		if i >= opening && slices.Contains(other, word) {
+			short[i] = "…"
+		}
+	}
+	return slices.Compact(short).String()
+}
+
 // overlap is the share of the words in either command that are in both.
 func (c command) overlap(other command) float64 {
 	shared := 0
@@ -99,7 +114,7 @@ var subcommand = pattern(`^[a-z][a-z:_-]*$`)
 // head returns the program and subcommands of a line's first real command, such as "git push".
 func head(line string) string {
 	for _, c := range commands(line) {
-		if c[0] == "cd" || c[0] == "export" {
+		if c[0] == "cd" || c[0] == "export" || strings.Contains(c[0], "=") {
 			continue
 		}
 		n := 1
@@ -126,16 +141,19 @@ func remedy(step domain.Step, message string, later []domain.Step) (failed, work
 		if next.OK && kindOfTool(next.Tool) == editor {
 			break // After an edit, success says nothing about the call.
 		}
-		if !next.OK || kindOfTool(next.Tool) != shell {
+		if kindOfTool(next.Tool) != shell {
 			continue
 		}
 		for _, c := range commands(next.Input) {
 			switch {
+			case !next.OK && slices.Equal(c, culprit) && !strings.Contains(next.Output, message):
+				return culprit.String(), "" // It got past this error unchanged.
+			case !next.OK:
 			case slices.Equal(c, culprit):
 				return culprit.String(), prerequisite(between, step.Output, culprit)
 			case slices.ContainsFunc(line, func(old command) bool { return slices.Equal(old, c) }):
 			case replaces(c, culprit):
-				return culprit.String(), c.String()
+				return culprit.against(c), c.against(culprit)
 			default:
 				between = append(between, c)
 			}

@@ -88,7 +88,9 @@ func toolError(step domain.Step, later []domain.Step) (m domain.Miss, ok bool) {
 	default:
 		m.Cause, m.Needs = firstLine(lines, errorish), needsUnclear
 	}
-	m.Request, m.Worked = remedy(step, m.Cause, later)
+	if m.Request, m.Worked = remedy(step, m.Cause, later); m.Worked == m.Request {
+		m.Worked = "" // The change was in the details of that one call.
+	}
 	if m.Needs == needsUnclear && m.Worked != "" && len(lines) <= 3 {
 		// A short message and a changed call that worked need no vocabulary, so any language will do.
 		m.Needs = needsPlain
@@ -131,12 +133,14 @@ func missingPath(step domain.Step, line string, later []domain.Step) (m domain.M
 		}
 		name = named[len(named)-1]
 	}
-	name = baseName(name)
-	m = domain.Miss{Cause: inert.Line(name, 80) + notThere, Signature: domain.Digest("missing", name), Needs: needsMissing}
+	folders := strings.Split(strings.Trim(strings.ReplaceAll(name, `\`, "/"), "/"), "/")
+	name = folders[len(folders)-1]
+	m = domain.Miss{Cause: inert.Line(name, 80) + notThere, Signature: domain.Digest("missing", name), Needs: needsMissing,
+		Request: inert.Line(strings.Join(folders[max(0, len(folders)-4):], "/"), 100)}
 	stem := func(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 	for _, next := range later {
 		if found := baseName(next.Input); next.OK && next.Tool == step.Tool && kindOfTool(step.Tool) == reader && found != name && stem(found) == stem(name) {
-			m.Request, m.Worked = step.Tool+" "+name, step.Tool+" "+found
+			m.Worked = inert.Line(found, 80)
 			break
 		}
 	}
