@@ -81,6 +81,9 @@ func (c *compiler) compile(ctx context.Context, pattern domain.Pattern) error {
 
 func (d *drafting) members(near []string) string {
 	parts := slices.Concat(d.pattern.Turns, near, []string{fmt.Sprint(d.pattern.Verified)})
+	if strings.HasPrefix(d.last.Reason, "the draft ") {
+		parts = append(parts, history(d.wanted).names()...) // Its twin may have gone.
+	}
 	for _, p := range d.past.where(isDecided) {
 		parts = append(parts, fmt.Sprint(p.ID, p.State, p.Live()))
 	}
@@ -163,6 +166,9 @@ func (d *drafting) add(ctx context.Context) (none domain.Proposal, err error) {
 	if !d.recipe.Particular() {
 		return none, declined("its ✅ turns share only what any agent would do anyway")
 	}
+	if twin, ok := history(d.wanted).first(d.isTwin); ok {
+		return none, declined("the draft " + twin.Name + " covers it")
+	}
 	if d.recipe.Name, err = d.name(ctx); err != nil {
 		return none, err
 	}
@@ -184,6 +190,13 @@ func (d *drafting) add(ctx context.Context) (none domain.Proposal, err error) {
 	return d.checked(ctx, p)
 }
 
+// isTwin reports whether another pattern's draft is for this job, and has all its steps.
+func (d *drafting) isTwin(other domain.Proposal) bool {
+	file, _ := skill.Parse(other.Text)
+	missing, _ := skill.Missing(d.recipe, other.Text, nil)
+	return len(missing) == 0 && skill.Covers(file, d.trial.Verified, d.recipe)
+}
+
 func (d *drafting) amend(ctx context.Context, file skill.File) (none domain.Proposal, err error) {
 	steps, pitfalls := skill.Missing(d.recipe, file.Text, d.known.named(file.Name).ruledOn())
 	if len(steps)+len(pitfalls) == 0 {
@@ -192,7 +205,7 @@ func (d *drafting) amend(ctx context.Context, file skill.File) (none domain.Prop
 	if len(history(d.wanted).named(file.Name)) > 0 || d.known.named(file.Name).awaitsOthers(maker) {
 		return none, declined("the live skill " + file.Name + " covers it, and a change to that is waiting already")
 	}
-	steps = skill.Placed(steps, d.recipe)
+	steps = skill.Placed(steps, d.recipe, file)
 	text := skill.Append(skill.Append(file.Text, "Further steps", steps), "Pitfalls", pitfalls)
 	if d.sameContent(text) {
 		return d.asBefore()

@@ -41,10 +41,17 @@ type action struct {
 func (a action) key() string { return strings.Join(a.head[:a.depth], " ") }
 
 // isCheck reports whether the action tests the work and does not advance it.
-func (a action) isCheck() bool {
-	names := strings.FieldsFunc(strings.ToLower(strings.Join(a.head[:min(len(a.head), a.depth+1)], " ")), func(r rune) bool { return !isWordRune(r) })
-	return a.kind != edit && a.head[0] != "git" && !slices.Contains(names, "fix") &&
-		slices.ContainsFunc(names, func(name string) bool { return has(checkWords, name) })
+func (a action) isCheck() bool { return a.named(checkWords) && !a.named(" fix ") }
+
+// isChore reports whether the action checks or tidies, as one does after any change.
+func (a action) isChore() bool { return a.named(checkWords + "fmt gofmt format prettier tidy ") }
+
+func (a action) named(list string) bool {
+	names := strings.FieldsFunc(strings.ToLower(a.key()), func(r rune) bool { return !isWordRune(r) })
+	if a.head[0] == "curl" && len(a.head) > 1 {
+		names = strings.Split(a.head[1], "/")
+	}
+	return a.kind != edit && a.head[0] != "git" && slices.ContainsFunc(names, func(name string) bool { return has(list, name) })
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -122,6 +129,9 @@ func commandAction(words []string) action {
 	}
 	if len(words) > start+3 && words[start] == "git" && words[start+1] == "-C" {
 		words = slices.Delete(words, start+1, start+3)
+	}
+	if at := slices.Index(words, "--jq"); at > 0 && at+1 < len(words) {
+		words = slices.Delete(words, at, at+2) // It only shapes what is printed.
 	}
 	a.words = words
 	for _, word := range words[start:] {

@@ -35,15 +35,18 @@ func Missing(r Recipe, live string, decided []domain.Trace) (steps, pitfalls []L
 	return steps, pitfalls
 }
 
-// Placed words steps for a skill that has its own order: each says what it follows in the recipe.
-func Placed(steps []Line, r Recipe) []Line {
+// Placed words steps for a live skill, which has its own order and may be for a wider job than the recipe.
+func Placed(steps []Line, r Recipe, live File) []Line {
 	steps = slices.Clone(steps)
 	for i, step := range steps {
+		place := "first"
 		if at := slices.IndexFunc(r.Steps, func(other Line) bool { return other.Key == step.Key }); at > 0 {
-			steps[i].Text = "After " + inert.Code(codeSpans(r.Steps[at-1].Text)[0]) + ": " + step.Text
-		} else {
-			steps[i].Text = "First: " + step.Text
+			place = "after " + inert.Code(codeSpans(r.Steps[at-1].Text)[0])
 		}
+		if job := terms(r.Title); overlap(job, terms(live.Text)) < len(job) {
+			place = "for a request like “" + r.Title + "”, " + place
+		}
+		steps[i].Text = capital(place) + ": " + step.Text
 	}
 	return steps
 }

@@ -92,11 +92,11 @@ func (e extraction) steps() (steps []Line) {
 			}
 		}
 	}
-	advances := slices.ContainsFunc(keys, func(key string) bool { return chosen[key][0].kind == run && !chosen[key][0].isCheck() })
+	advances := slices.ContainsFunc(keys, func(key string) bool { return chosen[key][0].kind == run && !chosen[key][0].isChore() })
 	for _, key := range keys {
 		line := lines[key]
 		// Any agent checks its work. It is news when a procedure needs a check, or when other jobs do without it.
-		if check := chosen[key][0]; check.isCheck() {
+		if check := chosen[key][0]; check.isChore() {
 			line.Particular = advances || (line.Particular && !e.openEnded(keys) && !e.isHabit(check))
 		}
 		if word := conditions[key]; word != "" {
@@ -110,7 +110,10 @@ func (e extraction) steps() (steps []Line) {
 // openEnded reports whether the turns mostly go their own ways, as in writing a
 // feature or settling a merge. A source file that they share is then a coincidence.
 func (e extraction) openEnded(keys []string) bool {
-	return slices.Contains(keys, "git merge") || slices.Contains(keys, "git rebase") || most(e.actions, func(actions []action) bool {
+	return most(e.actions, func(actions []action) bool {
+		if slices.ContainsFunc(actions, func(a action) bool { return a.key() == "git merge" || a.key() == "git rebase" }) {
+			return true
+		}
 		var files []string
 		for _, a := range actions {
 			if a.kind == edit && (!slices.Contains(keys, a.key()) || a.key() != a.words[0]) {
@@ -168,6 +171,9 @@ func containsAny(text string, parts ...string) bool {
 func isParticular(a action, words []string) bool {
 	if !has(generalPrograms, a.head[0]) || (a.depth > 2 && a.head[1] == "run" && a.head[0] != "gh" && !has(generalWords, a.head[2])) {
 		return true
+	}
+	if a.head[0] == "gh" && !slices.ContainsFunc(words, func(word string) bool { return has(" -f -F -X --field --method create run ", word) }) {
+		return false // It only looks at GitHub.
 	}
 	verbs := a.head[:a.depth]
 	if !has(" git gh go cargo npm pip pip3 docker kubectl dotnet mvn gradle ", a.head[0]) {

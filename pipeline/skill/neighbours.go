@@ -82,9 +82,3 @@ func LoadedSkill(turns []domain.Turn) string {
 	}
 	return ""
 }
-
-// Fitting returns the turns whose requests a skill's description fits well.
-func Fitting(file File, turns []domain.Turn) []domain.Turn {
-	ground := groundOf(file)
-	return slices.DeleteFunc(slices.Clone(turns), func(turn domain.Turn) bool { return fit(terms(request(turn)), ground) < goodFit })
-}

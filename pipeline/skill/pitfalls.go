@@ -100,6 +100,9 @@ func (e extraction) departures(failed domain.Turn, steps []Line) (lines []Line) 
 			skipped = append(skipped, inert.Code(codeSpans(step.Text)[0]))
 		}
 	}
+	if len(skipped) > 2 {
+		skipped = skipped[:1] // It went wrong there, and the rest followed.
+	}
 	if len(skipped) > 0 && len(actions) > 0 {
 		lines = append(lines, Line{Text: "Do not skip " + list(skipped, "or") + ": an attempt that did was marked wrong.", Turns: []string{failed.ID}})
 	}

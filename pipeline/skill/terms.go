@@ -21,7 +21,7 @@ func request(turn domain.Turn) string {
 }
 
 // isFiller is true of words that go with any request.
-var isFiller = words.Set(`ok okay yes yeah yep sure great good cool thanks thank now again go ahead right alright hey hi need want more few another`)
+var isFiller = words.Set(`ok okay yes yeah yep sure great good cool thanks thank now again go ahead right alright hey hi need want`)
 
 // terms returns the distinct stems that carry a text's meaning, sorted.
 func terms(text string) []string {

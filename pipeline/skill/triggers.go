@@ -55,19 +55,9 @@ func checkTriggers(file File, trial Trial) domain.Check {
 	if 2*fitting < len(own) {
 		return failed(name, "the description fits only %d of %d ✅ requests; use the words that people ask with", fitting, len(own))
 	}
-	// Another request is claimed if it fits as well as the skill's own usually do.
-	bar := goodFit
-	if len(own) > 0 {
-		bar = max(bar, own[len(own)/2])
-	}
-	claims := func(score float64) bool { return score >= bar }
-	others := slices.DeleteFunc(slices.Clone(trial.Nearest), func(turn domain.Turn) bool { return follows(turn, file) || AsksAlike(turn, trial.Verified) })
-	near := fits(others[:min(len(others), nearestOthers)], ground)
-	if claimed := count(near, claims); claimed > 2 && 2*claimed > len(near) {
-		return failed(name, "the description is too broad: it also fits %d of the %d nearest other requests", claimed, len(near))
-	}
-	if claimed := count(trial.Pool, func(r pooled) bool { return fit(r.terms, ground) >= goodFit }); claimed > 4 && 3*claimed > len(trial.Pool) {
-		return failed(name, "the description is too broad: it fits %d of %d requests for other jobs", claimed, len(trial.Pool))
+	claimed, tried, problem := overreach(file, trial, own)
+	if problem != "" {
+		return failed(name, "the description is too broad: %s", problem)
 	}
 	for _, other := range trial.Skills {
 		if theirs := groundOf(other); other.Name != file.Name && len(theirs) > 1 && nearlyAll(overlap(theirs, ground), len(theirs)) {
@@ -82,7 +72,48 @@ func checkTriggers(file File, trial Trial) domain.Check {
 	case len(trial.HeldOut) == 0:
 		held = fmt.Sprintf("not held out; fits %d of %d ✅ requests", fitting, len(own))
 	}
-	return passed(name, "%s; claims %d of the %d nearest other requests and no other skill's ground", held, count(near, claims), len(near))
+	return passed(name, "%s; claims %d of the %d nearest other requests and no other skill's ground", held, claimed, tried)
+}
+
+// overreach counts the nearest other requests that a description fits as well as it usually does its own, whose
+// scores are given. Neighbours share the job's words, so a few count against it only if it strays from those words.
+func overreach(file File, trial Trial, own []float64) (claimed, tried int, problem string) {
+	ground, bar := groundOf(file), goodFit
+	if len(own) > 0 {
+		bar = max(bar, own[len(own)/2])
+	}
+	job := terms(file.Name + " " + strings.Join(codeSpans(file.Body), " "))
+	for _, turn := range trial.Verified {
+		job = domain.Set(job, terms(request(turn)))
+	}
+	if len(trial.Verified) == 0 {
+		job = domain.Set(job, terms(file.Body))
+	}
+	beyond := slices.DeleteFunc(slices.Clone(ground), func(term string) bool { return slices.Contains(job, term) })
+	strays := func(request []string) bool { return fit(request, ground) >= goodFit && overlap(request, beyond) > 0 }
+
+	strayed := 0
+	for _, turn := range trial.Nearest {
+		asked := terms(request(turn))
+		if tried == nearestOthers || follows(turn, file) || AsksAlike(turn, trial.Verified) {
+			continue
+		}
+		tried++
+		if fit(asked, ground) >= bar {
+			claimed++
+		}
+		if strays(asked) {
+			strayed++
+		}
+	}
+	wide := count(trial.Pool, func(r pooled) bool { return strays(r.terms) })
+	switch {
+	case (strayed > 1 && 2*strayed > tried) || (len(own) > 0 && 2*claimed > nearestOthers):
+		problem = fmt.Sprintf("it also fits %d of the %d nearest other requests", max(claimed, strayed), tried)
+	case wide > 2 && 4*wide > len(trial.Pool):
+		problem = fmt.Sprintf("it fits %d of %d requests for other jobs", wide, len(trial.Pool))
+	}
+	return claimed, tried, problem
 }
 
 // fits scores the turns' requests, lowest first. "Yes, do it" has no words to score.
