@@ -154,7 +154,7 @@ func (g *GitHub) editIssue(w http.ResponseWriter, r *http.Request, issue *Issue)
 }
 
 func addLabels(w http.ResponseWriter, r *http.Request, issue *Issue) {
-	issue.Labels = append(issue.Labels, body[[]string](r)...)
+	issue.Labels = append(issue.Labels, body[Issue](r).Labels...)
 	answer(w, http.StatusOK, issue.object()["labels"])
 }
 

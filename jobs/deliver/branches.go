@@ -38,12 +38,12 @@ func (b branches) parcels(ctx context.Context, actions map[string]domain.Action)
 		if !sendable(p) || p.State != domain.Proposed {
 			continue
 		}
-		turns, err := shareable(ctx, b.w, p.Evidence)
+		evidence, err := evidenceOf(ctx, b.w, p)
 		if err != nil {
 			return nil, err
 		}
-		o := skillOffer(b.w.Config, p, github.Evidence{Turns: turns})
-		o.text.Body = github.SkillCase(p, github.Evidence{Turns: turns})
+		o := skillOffer(b.w.Config, p, evidence)
+		o.text.Body = github.SkillCase(p, evidence)
 		version := o.version()
 		o.change.Message += "\n\n" + o.text.Body
 		parcels = append(parcels, parcel{subject: p.ID, version: version,

@@ -46,6 +46,19 @@ func proposedText(p domain.Proposal) string {
 	return p.Text
 }
 
+// evidenceOf reads the turns behind a proposal that other people may see.
+func evidenceOf(ctx context.Context, w *jobs.Workspace, p domain.Proposal) (evidence github.Evidence, err error) {
+	if evidence.Turns, err = shareable(ctx, w, p.Evidence); err != nil || p.Draft == nil {
+		return evidence, err
+	}
+	var traced []string
+	for _, step := range p.Draft.Steps {
+		traced = append(traced, step.Turns...)
+	}
+	evidence.Traced, err = shareable(ctx, w, domain.Set(traced))
+	return evidence, err
+}
+
 func skillOffer(settings *config.Config, p domain.Proposal, evidence github.Evidence) offer {
 	skill := skillFile(settings, p)
 	o := offer{text: github.SkillText(p, evidence)}

@@ -71,16 +71,18 @@ func (r *repository) pullParcels(ctx context.Context, actions map[string]domain.
 }
 
 func (r *repository) pullParcel(ctx context.Context, p domain.Proposal, action domain.Action, word func(github.Evidence) offer) (parcel, error) {
-	turns, err := shareable(ctx, r.w, p.Evidence)
+	evidence, err := evidenceOf(ctx, r.w, p)
 	if err != nil {
 		return parcel{}, err
 	}
 	lost, err := lostQuotes(ctx, r.w, action)
-	worded := func(ctx context.Context) (offer, error) {
-		quotes, err := r.quotes(ctx)
-		return word(github.Evidence{Turns: turns, Quotes: quotes}), err
+	// Whether the repository is public is learned only when there is something to send.
+	evidence.Quotes = true
+	next := parcel{subject: p.ID, resend: lost, version: word(evidence).version() + r.w.Config.GitHub.Quotes}
+	worded := func(ctx context.Context) (_ offer, err error) {
+		evidence.Quotes, err = r.quotes(ctx)
+		return word(evidence), err
 	}
-	next := parcel{subject: p.ID, resend: lost, version: word(github.Evidence{Turns: turns, Quotes: true}).version() + r.w.Config.GitHub.Quotes}
 	next.contents = func(ctx context.Context) (Contents, error) {
 		o, err := worded(ctx)
 		return o.contents(), err
@@ -204,8 +206,11 @@ func (r *repository) decideSkill(ctx context.Context, p domain.Proposal, last do
 }
 
 func (r *repository) listenToPull(ctx context.Context, action *domain.Action) error {
-	_, err := r.lookAtPull(ctx, action)
-	return err
+	pull, err := r.lookAtPull(ctx, action)
+	if err != nil || pull.Standing != domain.StandingOpen {
+		return err
+	}
+	return r.revise(ctx, action)
 }
 
 func (r *repository) withdrawPull(ctx context.Context, action *domain.Action) error {

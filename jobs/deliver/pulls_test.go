@@ -259,17 +259,22 @@ func TestTheOutboxHoldsNoWordsFromAConversation(t *testing.T) {
 	s.lacks(fmt.Sprint(actions), "zebra")
 }
 
-func TestActingAsAnApp(t *testing.T) {
-	s := newScene(t, withGitHub)
+func asApp(s *scene) {
 	key, err := rsa.GenerateKey(rand.Reader, 1024)
 	s.ok(err)
-	s.github.AppKey, s.w.Config.GitHub.AppID = &key.PublicKey, fakes.AppID
-	t.Setenv("GITHUB_TOKEN", "")
+	s.github.AppKey, s.w.Config.GitHub.AppID, s.w.Config.GitHub.AppKey = &key.PublicKey, fakes.AppID, "app.pem"
+	s.write("app.pem", string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})))
+	s.Setenv("GITHUB_TOKEN", "")
+}
+
+func TestActingAsAnApp(t *testing.T) {
+	s := newScene(t, withGitHub, asApp)
 	s.propose("release")
-	s.failingNight("private key")
-	t.Setenv("GITHUB_APP_PRIVATE_KEY", string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})))
 	s.night()
 	s.pull()
+	s.write("app.pem", "not a key")
+	s.propose("deploy")
+	s.failingNight("private key")
 }
 
 func TestADryRunShowsWhatIsThenSent(t *testing.T) {

@@ -2,6 +2,8 @@ package github
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -88,8 +90,13 @@ func (c *Client) Label(ctx context.Context, pull Pull) error {
 	if len(lacking) == 0 {
 		return nil
 	}
-	_, _, err := c.api.Issues.AddLabelsToIssue(ctx, c.owner, c.name, pull.Number, lacking)
-	if failure, ok := remote.Plain(err).(*remote.Error); ok && !failure.Transient() {
+	// go-github's own call sends a bare array, which GitHub's OpenAPI no longer describes.
+	request, err := c.api.NewRequest(http.MethodPost, fmt.Sprintf("repos/%s/%s/issues/%d/labels", c.owner, c.name, pull.Number), map[string][]string{"labels": lacking})
+	if err != nil {
+		return err
+	}
+	_, err = c.api.Do(ctx, request, nil)
+	if failure, ok := errors.AsType[*remote.Error](err); ok && !failure.Transient() {
 		return nil
 	}
 	return failed("label the pull request", err)

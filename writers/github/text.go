@@ -27,6 +27,7 @@ const (
 	mostRows   = 25
 	mostQuotes = 3
 	mostCited  = 4
+	idLimit    = 100
 	lineLimit  = 200
 	textLimit  = 1100
 )
@@ -35,6 +36,8 @@ const (
 type Evidence struct {
 	// Turns are oldest first, and all shareable.
 	Turns []domain.Turn
+	// Traced are the shareable turns that a skill's lines cite. Those of its pitfalls are not in Turns.
+	Traced []domain.Turn
 	// Quotes allows people's words, and the ids that would name their sessions.
 	Quotes bool
 }
@@ -64,13 +67,13 @@ func SkillText(p domain.Proposal, evidence Evidence) Text {
 
 // SkillCase says what a skill does, why it is proposed and how it was checked.
 func SkillCase(p domain.Proposal, evidence Evidence) string {
-	origin := "Drafted by " + inert.Code(inert.Line(p.Model, lineLimit)) + "."
+	origin := "Drafted by " + span(p.Model, lineLimit) + "."
 	if cmp.Or(p.Model, domain.NoModel) == domain.NoModel {
 		origin = "Extracted without a model."
 	}
 	return join(
 		section("What", fence(p.Draft.Description)),
-		section("Why", join(evidence.summary()+" "+origin, fence(p.Why))),
+		section("Why", join(fence(p.Why), evidence.summary()+" "+origin)),
 		section("Steps, and the turns that show them", evidence.steps(p.Draft.Steps)),
 		section("Checks", checks(p.Draft.Checks)),
 	)
@@ -91,7 +94,7 @@ func (e Evidence) summary() string {
 		}
 	}
 	dates := slices.Compact([]string{e.Turns[0].At.Date(), e.Turns[len(e.Turns)-1].At.Date()})
-	summary := fmt.Sprintf("It rests on %s in %s by %s (%s): %d ✅, %d ❌.", count(len(e.Turns), "turn", "turns"),
+	summary := fmt.Sprintf("Evidence: %s in %s by %s (%s): %d ✅, %d ❌.", count(len(e.Turns), "turn", "turns"),
 		count(len(domain.Set(sessions)), "session", "sessions"), count(len(domain.Set(people)), "person", "people"),
 		strings.Join(dates, " to "), counts.Success, counts.Failure)
 	if bulk > 0 {
@@ -103,21 +106,21 @@ func (e Evidence) summary() string {
 func (e Evidence) steps(traces []domain.Trace) string {
 	var rows []string
 	for i, trace := range traces {
-		rows = append(rows, fmt.Sprintf("%d. %s — %s", i+1, inert.Code(inert.Line(trace.Text, lineLimit)), e.cite(trace.Turns)))
+		rows = append(rows, fmt.Sprintf("%d. %s — %s", i+1, span(trace.Text, lineLimit), e.cite(trace.Turns)))
 	}
 	return list(rows)
 }
 
-// cite names turns by id, or where ids may not be shown by their place in the evidence.
+// cite names turns by id, or where ids may not be shown by their day.
 func (e Evidence) cite(ids []string) string {
 	var names []string
-	for i, turn := range e.Turns {
+	for _, turn := range e.Traced {
 		switch {
 		case !slices.Contains(ids, turn.ID):
 		case e.Quotes:
-			names = append(names, inert.Code(inert.Line(turn.ID, 100)))
+			names = append(names, span(turn.ID, idLimit))
 		default:
-			names = append(names, fmt.Sprintf("turn %d", i+1))
+			names = append(names, turn.At.Date())
 		}
 	}
 	switch {
@@ -132,7 +135,7 @@ func (e Evidence) cite(ids []string) string {
 func (e Evidence) quotes() string {
 	var quotes []string
 	for _, turn := range e.quoted() {
-		quotes = append(quotes, fmt.Sprintf("%s, %s:\n%s", inert.Code(inert.Line(turn.ID, 100)), turn.At.Date(), fence(inert.Line(turn.Typed(), 400))))
+		quotes = append(quotes, fmt.Sprintf("%s, %s:\n%s", span(turn.ID, idLimit), turn.At.Date(), fence(inert.Line(turn.Typed(), 400))))
 	}
 	if len(quotes) == 0 {
 		return ""
@@ -146,7 +149,7 @@ func checks(results []domain.Check) string {
 	for _, check := range results {
 		row := fmt.Sprintf("- %s **%s** %s", icons[check.Outcome], check.Name, check.Outcome)
 		if check.Detail != "" {
-			row += ": " + inert.Code(inert.Line(check.Detail, lineLimit))
+			row += ": " + span(check.Detail, lineLimit)
 		}
 		rows = append(rows, row)
 	}
@@ -158,6 +161,11 @@ func list(rows []string) string {
 		rows = append(rows[:mostRows], fmt.Sprintf("\nAnd %d more.", len(rows)-mostRows))
 	}
 	return strings.Join(rows, "\n")
+}
+
+// span drops backticks, which would show as clutter inside a code span.
+func span(text string, limit int) string {
+	return inert.Code(inert.Line(strings.ReplaceAll(text, "`", ""), limit))
 }
 
 // fence wraps its text, because GitHub scrolls a long line in a fence sideways.

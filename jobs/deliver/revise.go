@@ -1,0 +1,73 @@
+package deliver
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/redact"
+	"github.com/debrief-dev/debrief/jobs/skills"
+	"github.com/debrief-dev/debrief/prompts"
+	"github.com/debrief-dev/debrief/writers/branch"
+	"github.com/debrief-dev/debrief/writers/github"
+)
+
+// revise has a skill revised for the new comments on its open pull request. The next Run pushes the result.
+func (r *repository) revise(ctx context.Context, action *domain.Action) error {
+	p, exists, err := subjectOf(ctx, r.w, action)
+	if !exists || p.State != domain.Proposed {
+		return err
+	}
+	requests, ids, err := r.requests(ctx, action)
+	if err != nil || len(requests) == 0 {
+		return err
+	}
+	head, err := r.client.Head(ctx, branchOf(p.ID))
+	if err != nil {
+		return err
+	}
+	if _, ours := head.Start(); !ours {
+		action.Receipt.Note = branch.ErrHandsOff.Error()
+		return nil
+	}
+	if r.w.Config.Model == domain.NoModel {
+		action.Receipt.Note = "its comments lead to a revision once debrief runs with --model"
+		return nil
+	}
+	switch err := skills.Revise(ctx, r.w, p.ID, requests); {
+	case errors.Is(err, domain.ErrDeferred):
+		action.Receipt.Note = "its comments wait for the model's cap"
+		return nil
+	case errors.Is(err, prompts.ErrInvalid):
+		action.Receipt.Note = "the model's revision was refused; comment again, or commit to the branch"
+	case err != nil:
+		return err
+	default:
+		action.Receipt.Note = ""
+	}
+	action.Receipt.Heard = domain.Set(action.Receipt.Heard, ids)
+	return nil
+}
+
+// requests returns the unanswered comments of people with write access. Other people's are passed over for good.
+func (r *repository) requests(ctx context.Context, action *domain.Action) (texts, ids []string, err error) {
+	comments, err := r.client.Comments(ctx, action.Receipt.Number)
+	if err != nil {
+		return nil, nil, err
+	}
+	writers := map[string]bool{}
+	for _, comment := range slices.DeleteFunc(comments, func(c github.Comment) bool { return slices.Contains(action.Receipt.Heard, c.ID) }) {
+		if _, known := writers[comment.Author]; !known {
+			if writers[comment.Author], err = r.client.CanWrite(ctx, comment.Author); err != nil {
+				return nil, nil, err
+			}
+		}
+		if writers[comment.Author] {
+			texts, ids = append(texts, redact.Text(comment.Text)), append(ids, comment.ID)
+		} else {
+			action.Receipt.Heard = domain.Set(action.Receipt.Heard, []string{comment.ID})
+		}
+	}
+	return texts, ids, nil
+}
