@@ -53,6 +53,8 @@ func proposalState(p domain.Proposal) string {
 	switch {
 	case p.ForgottenAt != 0:
 		return "forgotten"
+	case p.DecidedVia == domain.ViaSharing:
+		return "shared"
 	case p.PullRequest != "":
 		return "in review"
 	}

@@ -11,12 +11,20 @@ import (
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/nightly"
 	"github.com/debrief-dev/debrief/jobs/preferences"
+	"github.com/debrief-dev/debrief/jobs/schedule"
 )
 
 func init() { register(runCommand) }
 
 type runFlags struct {
-	redo, dryRun, quiet bool
+	all, redo, dryRun, quiet bool
+}
+
+func (f runFlags) progress(w *jobs.Workspace) (finish func()) {
+	if f.quiet {
+		return func() {}
+	}
+	return showProgress(w)
 }
 
 func runCommand(a *app) *cobra.Command {
@@ -33,11 +41,23 @@ the configured sources, or else this repository's Claude Code and Codex sessions
   debrief run --model claude-cli --dry-run
   debrief run slack-export.zip events.jsonl`,
 		RunE: func(command *cobra.Command, paths []string) error {
+			if flags.all && len(paths) > 0 {
+				return usageError("--all finds each project's sessions itself, so it takes no path")
+			}
+			if err := a.coverAll(flags.all); err != nil {
+				return err
+			}
 			open := openOrStateGap
 			if flags.dryRun {
 				open = jobs.Peek
 			}
 			return a.within(open, func(ctx context.Context, w *jobs.Workspace, paths []string) error {
+				if _, err := w.Model(w.Config.Model); err != nil {
+					return exitError{exitUsage, err}
+				}
+				if flags.all {
+					return a.runAll(ctx, w, flags)
+				}
 				if flags.dryRun {
 					return w.Rehearse(ctx, func(w *jobs.Workspace) error { return a.run(ctx, w, paths, flags) })
 				}
@@ -45,6 +65,7 @@ the configured sources, or else this repository's Claude Code and Codex sessions
 			})(command, paths)
 		},
 	}
+	command.Flags().BoolVar(&flags.all, "all", false, "run every project that has Claude Code or Codex sessions")
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "change nothing: estimate the model calls, and print what would be sent")
 	command.Flags().BoolVar(&flags.redo, "redo", false, "reflect again on reflected and parked sessions")
 	command.Flags().BoolVar(&flags.quiet, "quiet", false, "print nothing unless something is wrong")
@@ -61,14 +82,8 @@ func openOrStateGap(ctx context.Context, settings *config.Config, clock func() t
 }
 
 func (a *app) run(ctx context.Context, w *jobs.Workspace, paths []string, flags runFlags) error {
-	if _, err := w.Model(w.Config.Model); err != nil {
-		return exitError{exitUsage, err}
-	}
-	finish := func() {}
-	if !flags.quiet {
-		finish = showProgress(w)
-	}
-	result, err := nightly.Run(ctx, w, nightly.Options{Paths: paths, Redo: flags.redo})
+	finish := flags.progress(w)
+	result, err := schedule.Night(ctx, w, nightly.Options{Paths: paths, Redo: flags.redo})
 	finish()
 	if err != nil {
 		return err

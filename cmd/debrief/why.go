@@ -70,6 +70,8 @@ func showDecision(s *screen, p domain.Proposal) {
 		s.line("Its pull request decides: %s", p.PullRequest)
 	case p.State == domain.Proposed:
 		s.line("It awaits you: `debrief approve %s` or `debrief reject %s`.", p.ID, p.ID)
+	case p.DecidedVia == domain.ViaSharing:
+		s.line("Other projects have it too, so it is proposed once, in your own workspace; see `debrief run --all`.")
 	case p.State == domain.Active:
 		s.line("Approved by %s on %s, by %s.", p.DecidedBy, p.DecidedAt.Date(), p.DecidedVia)
 	default:

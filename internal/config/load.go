@@ -83,3 +83,16 @@ func Schema() (json.RawMessage, error) {
 	reflector := jsonschema.Reflector{FieldNameTag: "toml", DoNotReference: true, Anonymous: true, RequiredFromJSONSchemaTags: true}
 	return json.Marshal(reflector.Reflect(&Config{}))
 }
+
+// ForProject loads a project's settings when c is the user's own workspace. A
+// project with no file takes the user's, less what can belong to one project only.
+func (c *Config) ForProject(dir string, flags Flags) (*Config, error) {
+	flags.Dir, flags.Config = dir, ""
+	if _, err := os.Stat(filepath.Join(dir, FileName)); err == nil {
+		return Load(flags)
+	}
+	project := *c
+	project.Dir, project.Workspace, project.Sources.Paths, project.GitHub.Repo = dir, "", nil, ""
+	project.Paths.setDefaults()
+	return &project, project.checkLinks()
+}

@@ -158,3 +158,8 @@ func (s *Store) putProposal(ctx context.Context, p domain.Proposal) error {
 	}
 	return s.setSupports(ctx, p.ID, p.Evidence)
 }
+
+// CountInbox returns how many proposals await a person.
+func (s *Store) CountInbox(ctx context.Context) (int, error) {
+	return one[int](ctx, s, `SELECT COUNT(*) FROM proposals WHERE ws = $1 AND state = 'proposed'`)
+}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/debrief-dev/debrief/internal/config"
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/corrections"
@@ -15,6 +16,7 @@ import (
 	"github.com/debrief-dev/debrief/jobs/ingest"
 	"github.com/debrief-dev/debrief/jobs/misses"
 	"github.com/debrief-dev/debrief/jobs/patterns"
+	"github.com/debrief-dev/debrief/jobs/recall"
 	"github.com/debrief-dev/debrief/jobs/reflections"
 	"github.com/debrief-dev/debrief/jobs/report"
 	"github.com/debrief-dev/debrief/jobs/retention"
@@ -43,10 +45,15 @@ type Result struct {
 	Notices  []string       `json:"notices"`
 }
 
+// NewResult returns the result of a run that has done nothing yet.
+func NewResult(w *jobs.Workspace) Result {
+	return Result{Model: w.Config.Model, DryRun: w.DryRun, Drafts: []string{}, Problems: []string{}, Notices: []string{}}
+}
+
 // Run does the night's work. A second run waits for the first. Input that was
 // skipped and work that will be retried are in Problems, and are no error.
 func Run(ctx context.Context, w *jobs.Workspace, options Options) (Result, error) {
-	result := Result{Model: w.Config.Model, DryRun: w.DryRun, Drafts: []string{}, Problems: []string{}, Notices: []string{}}
+	result := NewResult(w)
 	read := func(ctx context.Context, w *jobs.Workspace) error {
 		found, err := ingest.Run(ctx, w, options.Paths)
 		result.Ingested = found.Counts
@@ -68,7 +75,7 @@ func Run(ctx context.Context, w *jobs.Workspace, options Options) (Result, error
 		return err
 	}
 	spent := w.Spent()
-	problems, err := runStages(ctx, w, read, retention.Run, deliver.Sync, reflect, misses.Update, patterns.Update, corrections.Propose,
+	problems, err := runStages(ctx, w, read, retention.Run, deliver.Sync, reflect, misses.Update, patterns.Update, corrections.Propose, recall.Update,
 		compile, decide.Render, send, report.Render, scrub)
 	result.Problems = append(result.Problems, problems...)
 	result.CostUSD = w.Spent() - spent
@@ -95,7 +102,7 @@ func Refresh(ctx context.Context, w *jobs.Workspace, change func(context.Context
 		_, err := deliver.Run(ctx, w)
 		return err
 	}
-	return runStages(ctx, w, change, misses.Update, patterns.Update, corrections.Propose, compile, decide.Render, send, report.Render, scrub)
+	return runStages(ctx, w, change, misses.Update, patterns.Update, corrections.Propose, recall.Update, compile, decide.Render, send, report.Render, scrub)
 }
 
 func scrub(ctx context.Context, w *jobs.Workspace) error { return w.Store.Scrub(ctx) }
@@ -104,7 +111,10 @@ type stage func(context.Context, *jobs.Workspace) error
 
 func runStages(ctx context.Context, w *jobs.Workspace, stages ...stage) (problems []string, err error) {
 	err = w.Store.Exclusively(ctx, "run", func() error {
-		settings, err := json.Marshal(w.Config)
+		// No view depends on the caps, which --all varies from night to night.
+		shaping := *w.Config
+		shaping.Caps = config.Caps{}
+		settings, err := json.Marshal(shaping)
 		if err != nil {
 			return err
 		}

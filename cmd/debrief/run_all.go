@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/nightly"
+	"github.com/debrief-dev/debrief/jobs/projects"
+)
+
+func (a *app) runAll(ctx context.Context, user *jobs.Workspace, flags runFlags) error {
+	finish := flags.progress(user)
+	result, err := projects.Run(ctx, user, a.flags, nightly.Options{Redo: flags.redo}, flags.dryRun)
+	finish()
+	if err == nil && (a.json || !flags.quiet) {
+		err = output(a, result, func(s *screen) { showProjects(s, user, result) })
+	}
+	if err != nil {
+		return err
+	}
+	return unfinished(result.Problems)
+}
+
+func showProjects(s *screen, user *jobs.Workspace, result projects.Result) {
+	if len(result.Projects) == 0 {
+		s.line("No folder on this machine has Claude Code or Codex sessions.")
+		return
+	}
+	rows := [][]string{{"PROJECT", "NEW TURNS", "REFLECTED", "AWAIT YOU"}}
+	for _, project := range result.Projects {
+		rows = append(rows, []string{project.Dir, strconv.Itoa(project.Ingested.Turns), strconv.Itoa(project.Reflected), strconv.Itoa(project.Waiting)})
+	}
+	s.table(rows)
+	s.line("Run `debrief review` in a project to go through its own.")
+	for _, project := range result.Projects {
+		if result.DryRun {
+			s.heading("%s", project.Dir)
+			showReflections(s, project.Result.Result)
+			showOutbox(s, project.Outbox)
+		}
+	}
+	if len(result.Shared) > 0 {
+		s.heading("Seen in several projects: `debrief review --dir %s`", user.Config.Dir)
+		for _, p := range result.Shared {
+			s.line("  %s  %s", p.ID, p.Title)
+		}
+	}
+	for _, notice := range result.Notices {
+		s.line("%s", notice)
+	}
+}
