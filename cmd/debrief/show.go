@@ -26,7 +26,7 @@ func showCommand(a *app) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: a.reading(func(ctx context.Context, w *jobs.Workspace, args []string) error {
 			for _, show := range []func(context.Context, *jobs.Workspace, string) error{
-				a.showSession, a.showOneTurn, a.showProposal, a.showPattern, a.showNote,
+				a.showSession, a.showOneTurn, a.showProposal, a.showPattern, a.showNote, a.showMissGroup,
 			} {
 				if err := show(ctx, w, args[0]); !errors.Is(err, domain.ErrNotFound) {
 					return err

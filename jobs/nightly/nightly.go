@@ -21,6 +21,7 @@ import (
 	"github.com/debrief-dev/debrief/jobs/report"
 	"github.com/debrief-dev/debrief/jobs/retention"
 	"github.com/debrief-dev/debrief/jobs/skills"
+	"github.com/debrief-dev/debrief/jobs/yui"
 )
 
 // Options vary a run.
@@ -75,7 +76,7 @@ func Run(ctx context.Context, w *jobs.Workspace, options Options) (Result, error
 		return err
 	}
 	spent := w.Spent()
-	problems, err := runStages(ctx, w, read, retention.Run, deliver.Sync, reflect, misses.Update, patterns.Update, corrections.Propose, recall.Update,
+	problems, err := runStages(ctx, w, read, retention.Run, deliver.Sync, reflect, misses.Update, patterns.Update, corrections.Propose, yui.Propose, recall.Update,
 		compile, decide.Render, send, report.Render, scrub)
 	result.Problems = append(result.Problems, problems...)
 	result.CostUSD = w.Spent() - spent
@@ -102,7 +103,7 @@ func Refresh(ctx context.Context, w *jobs.Workspace, change func(context.Context
 		_, err := deliver.Run(ctx, w)
 		return err
 	}
-	return runStages(ctx, w, change, misses.Update, patterns.Update, corrections.Propose, recall.Update, compile, decide.Render, send, report.Render, scrub)
+	return runStages(ctx, w, change, misses.Update, patterns.Update, corrections.Propose, yui.Propose, recall.Update, compile, decide.Render, send, report.Render, scrub)
 }
 
 func scrub(ctx context.Context, w *jobs.Workspace) error { return w.Store.Scrub(ctx) }
