@@ -39,6 +39,8 @@ type Finding struct {
 	Plain bool `json:"plain"`
 	// Lasting means that it sounds meant for the future too.
 	Lasting bool `json:"lasting"`
+	// Sentence is the one that holds the marker.
+	Sentence string `json:"-"`
 }
 
 // PreviousReply is the referent of a marker that points at nothing else.
@@ -54,7 +56,7 @@ func (m message) check(reply string) Finding {
 	for _, in := range []list{plain, lasting, pointed, directive, corrective, refusal, hint} {
 		for _, marker := range m.all(in) {
 			if about := m.referentOf(marker, reply); about != "" {
-				return Finding{Hit: true, Marker: m.quote(marker), Referent: about,
+				return Finding{Hit: true, Marker: m.quote(marker), Referent: about, Sentence: m.span(m.sentence(m.sentenceOf(marker))),
 					Plain: reply != "" && m.isPlain(reply), Lasting: len(m.lastingSentences(false)) > 0}
 			}
 		}
@@ -91,7 +93,7 @@ func (m message) sharedWord(marker mention, reply string) string {
 			continue
 		}
 		word := strings.ToLower(strings.Trim(m.text[t.start:t.end], "`\"'"))
-		if i > 0 && isUnspaced([]rune(t.word)[0]) {
+		if i > 0 && isUnspaced(t.first()) {
 			word = m.text[m.tokens[i-1].start:t.end]
 		}
 		if len(word) >= shortest && !words.IsStop(t.word) && strings.Contains(reply, strings.TrimSuffix(word, "s")) {
@@ -115,13 +117,12 @@ func asksSomething(reply string) bool {
 	return strings.ContainsAny(end, "?？") || strings.Contains(end, "let me know") || strings.Contains(end, "ますか")
 }
 
-// lastingSentences returns the sentences that sound meant for the future. About a
-// job that recurs, such as a briefing, any instruction does.
+// lastingSentences returns the sentences that sound meant for the future. About
+// a job that recurs, such as a briefing, any instruction or standing fault does.
 func (m message) lastingSentences(aboutJob bool) (sentences []int) {
-	for _, marker := range m.all(lasting, directive) {
+	for _, marker := range m.all(lasting, directive, habit, structural) {
 		n := m.sentenceOf(marker)
-		sentence := m.inSentence(n)
-		if !slices.Contains(sentences, n) && !sentence.has(once) && (marker.list == lasting || aboutJob || sentence.has(recurring)) {
+		if !slices.Contains(sentences, n) && !m.inSentence(n).has(once) && (marker.list == lasting || aboutJob || m.has(recurring)) {
 			sentences = append(sentences, n)
 		}
 	}

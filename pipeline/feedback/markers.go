@@ -28,7 +28,15 @@ const (
 	once       list = "once"
 	structural list = "structural"
 	negation   list = "negation"
-	vague      list = "vague"
+	pointer    list = "pointer"
+	habit      list = "habit"
+	light      list = "light"
+	manner     list = "manner"
+	front      list = "front"
+	back       list = "back"
+	qualifier  list = "qualifier"
+	weakYes    list = "weak_yes"
+	addition   list = "addition"
 	yes        list = "yes"
 	no         list = "no"
 	courtesy   list = "courtesy"
@@ -37,6 +45,8 @@ const (
 	isTaste    list = "is_preference"
 	listing    list = "listing"
 	forgetting list = "forgetting"
+	ourWord    list = "our_word"
+	forgetVerb list = "forget_verb"
 	keeping    list = "keeping"
 	dropping   list = "dropping"
 )
@@ -160,6 +170,39 @@ func (m message) inSentence(sentence int) message {
 }
 
 func (m message) sentenceOf(found mention) int { return m.tokens[found.from].sentence }
+
+// span returns the words from one token up to another as they were typed, with the punctuation that ends them.
+func (m message) span(from, to int) string {
+	end := len(m.text)
+	if to < len(m.tokens) {
+		end = m.tokens[to].start
+	}
+	said := m.text[m.tokens[from].start:m.tokens[to-1].end]
+	ending, _, _ := strings.Cut(m.text[m.tokens[to-1].end:end], "\n")
+	if i := strings.IndexFunc(ending, func(r rune) bool { return !strings.ContainsRune(").!?。！？", r) }); i >= 0 {
+		ending = ending[:i]
+	}
+	return said + ending
+}
+
+// sentence returns the range of a sentence's tokens.
+func (m message) sentence(n int) (from, to int) {
+	from = slices.IndexFunc(m.tokens, func(t token) bool { return t.sentence == n })
+	for to = from; to < len(m.tokens) && m.tokens[to].sentence == n; {
+		to++
+	}
+	return from, to
+}
+
+// after returns where a run of the lists' phrases ends, if one starts at a token.
+func (m message) after(at int, lists ...list) int {
+	for _, found := range m.all(lists...) {
+		if found.from <= at && found.to > at {
+			at = found.to
+		}
+	}
+	return at
+}
 
 // quote returns the words of a mention as they were typed.
 func (m message) quote(found mention) string {

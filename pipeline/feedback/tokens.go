@@ -121,3 +121,8 @@ func fold(word string) string {
 		return unicode.ToLower(r)
 	}, norm.NFD.String(word))
 }
+
+func (t token) first() rune {
+	r, _ := utf8.DecodeRuneInString(t.word)
+	return r
+}

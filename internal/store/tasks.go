@@ -1,0 +1,33 @@
+package store
+
+import (
+	"context"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+// Tasks returns the Q tasks' rows: open, then claimed, then done, the oldest first.
+func (s *Store) Tasks(ctx context.Context) ([]domain.Task, error) {
+	return all[domain.Task](ctx, s, `SELECT id, proposal, state, utterance, referent, created_at, claimed_by, done_at
+		FROM q_tasks WHERE ws = $1 ORDER BY state = 'done', state = 'claimed', created_at, id`)
+}
+
+// AddTask stores a new task, and leaves one that exists as it is.
+func (s *Store) AddTask(ctx context.Context, t domain.Task) error {
+	return s.do(ctx, `INSERT INTO q_tasks (ws, id, proposal, state, utterance, referent, created_at, claimed_by, done_at)
+		VALUES ($1, $2, $3, 'open', $4, $5, $6, '', 0) ON CONFLICT DO NOTHING`, t.ID, t.Proposal, t.UtteranceID, t.ReferentID, t.CreatedAt)
+}
+
+// SetTaskState stores how far a task has got. Call it in a transaction.
+func (s *Store) SetTaskState(ctx context.Context, t domain.Task) error {
+	if _, err := s.advance(ctx); err != nil {
+		return err
+	}
+	return s.do(ctx, `UPDATE q_tasks SET state = $3, claimed_by = $4, done_at = $5 WHERE ws = $1 AND id = $2`,
+		t.ID, string(t.State), t.ClaimedBy, t.DoneAt)
+}
+
+// WithdrawTask deletes a proposal's task unless it is done.
+func (s *Store) WithdrawTask(ctx context.Context, proposal string) error {
+	return s.do(ctx, `DELETE FROM q_tasks WHERE ws = $1 AND proposal = $2 AND state <> 'done'`, proposal)
+}

@@ -1,0 +1,137 @@
+package feedback
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+)
+
+// Answer is how a message answers our question. The zero value is a change of subject.
+type Answer struct {
+	Yes, No bool
+	// Line is the person's own wording, and Kind their own choice of tier. Either comes with Yes.
+	Line string
+	Kind domain.ProposalKind
+}
+
+// Answer reads the message that follows a question about a line.
+func (g *Gate) Answer(prompt, line string) Answer {
+	m := g.read(prompt)
+	if len(m.tokens) == 0 {
+		return Answer{}
+	}
+	if kind, named := m.namedKind(); named {
+		return Answer{Yes: true, Kind: kind}
+	}
+	rest := m.opening(yes, weakYes, no, courtesy)
+	saidNo, saidYes := m.startsBefore(rest, no), m.startsBefore(rest, yes)
+	if rest == len(m.tokens) {
+		return Answer{No: saidNo, Yes: !saidNo && (saidYes || m.startsBefore(rest, weakYes)) && !m.tokens[0].asks}
+	}
+	if reworded := g.reworded(m, rest, line, saidYes || saidNo); reworded != "" {
+		return Answer{Yes: true, Line: Tidy(reworded)}
+	}
+	// "Yes, run the tests" answers some other question; "Yes. Now run the tests" answers ours.
+	movesOn := rest > 0 && (m.tokens[rest].sentence > m.tokens[rest-1].sentence || m.after(rest, addition) > rest)
+	return Answer{No: saidNo, Yes: saidYes && !saidNo && (movesOn || !m.tokens[0].asks && g.echoes(m, rest, line))}
+}
+
+// opening returns where the run of answering words at the start ends. It never ends inside a clause, but for a bare yes or no.
+func (m message) opening(lists ...list) int {
+	end := m.after(0, lists...)
+	for end > 0 && end < len(m.tokens) && !m.tokens[end-1].closes && (!m.tokens[end].opens || m.after(0, lasting, directive) > 0) {
+		end--
+	}
+	return end
+}
+
+func (m message) startsBefore(end int, in list) bool {
+	return slices.ContainsFunc(m.all(in), func(found mention) bool { return found.to <= end })
+}
+
+// namedKind reads "no, that's a rule" and "just a preference".
+func (m message) namedKind() (domain.ProposalKind, bool) {
+	const longestAnswer = 20
+	for _, found := range m.all(isRule, isTaste) {
+		negated := slices.ContainsFunc(m.all(negation), func(not mention) bool { return not.from >= found.from && not.from < found.to })
+		switch {
+		case negated || m.tokens[found.from].asks || m.sentenceOf(found) > 1 || found.from > longestAnswer:
+		case found.list == isRule:
+			return domain.KindRule, true
+		default:
+			return domain.KindPreference, true
+		}
+	}
+	return "", false
+}
+
+// reworded returns the line as the rest of a message words or narrows it, or "" if it does neither.
+func (g *Gate) reworded(m message, rest int, line string, answered bool) string {
+	start := m.after(rest, rewording)
+	if start == len(m.tokens) || m.tokens[start].asks {
+		return ""
+	}
+	text := strings.Trim(m.span(start, len(m.tokens)), `"“”'`)
+	theirs, ours := g.Stance(text), g.Stance(line)
+	shared, _ := ours.overlap(theirs)
+	announced := start > rest && (answered || m.tokens[start].word == quoted || strings.Contains(m.text[m.tokens[start-1].end:m.tokens[start].start], ":"))
+	narrows := m.after(start, qualifier) > start && (answered || shared > 0 || len(theirs.Terms) <= 2 && len(theirs.outputs)+len(theirs.Terms) > 0)
+	saidNo := m.startsBefore(rest, no)
+	switch {
+	case ours.Relate(theirs) == Contradicts && saidNo && !announced:
+		return "" // "No, keep the weather" only says no.
+	case narrows && (shared == 0 || !theirs.instructs):
+		return strings.TrimRight(line, ".。 ") + ", " + text
+	case shared > 0 && (theirs.instructs || announced || (start > rest || saidNo) && 2*shared >= len(ours.Terms)), announced && len(theirs.Terms) > 1:
+		return text
+	case announced:
+		return strings.TrimRight(line, ".。 ") + " (" + strings.TrimRight(text, ".。") + ")"
+	}
+	return ""
+}
+
+// echoes reports whether the rest of a message stays on the line's subject, or has none of its own.
+func (g *Gate) echoes(m message, rest int, line string) bool {
+	theirs := g.Stance(m.span(rest, len(m.tokens)))
+	shared, _ := g.Stance(line).overlap(theirs)
+	return shared > 0 || len(theirs.Terms) == 0
+}
+
+// Keeps reads the answer to "still want it?": Yes to keep the line, No to forget it.
+func (g *Gate) Keeps(prompt string) Answer {
+	m := g.read(prompt)
+	if len(m.tokens) == 0 || m.tokens[0].asks || m.after(0, yes, no, courtesy, keeping, dropping) < len(m.tokens) {
+		return Answer{}
+	}
+	keep := m.has(keeping) && !m.has(dropping) || m.has(yes) && !m.has(no, dropping)
+	return Answer{Yes: keep, No: !keep && m.has(no, dropping)}
+}
+
+// Request is what a person asks about their own preferences.
+type Request struct {
+	List, Forget bool
+	// Explicit means that they said "preference", so that they cannot mean anything else.
+	Explicit bool
+	// About is the subject of the preference to forget.
+	About Stance
+}
+
+// Request reads "what are my preferences?" and "forget the one about the weather".
+func (g *Gate) Request(prompt string) Request {
+	const longest = 30
+	m := g.read(prompt)
+	if len(m.tokens) > longest {
+		return Request{}
+	}
+	if !m.has(forgetting) {
+		return Request{List: m.has(listing)}
+	}
+	return Request{Forget: true, Explicit: m.has(ourWord), About: m.stance(ourWord, forgetVerb)}
+}
+
+// Names returns the share of a request's subject that a line has too, from 0 to 1.
+func (s Stance) Names(line Stance) float64 {
+	shared, _ := line.overlap(s)
+	return float64(shared) / float64(max(1, len(s.Terms)))
+}

@@ -1,0 +1,125 @@
+package feedback
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/prompts"
+)
+
+// LongestLine is the most characters in a preference.
+const LongestLine = 300
+
+// ByRules is stage B with no model. The line is the person's own words.
+func (g *Gate) ByRules(prompt string, about domain.Referent) domain.Judgement {
+	m := g.read(prompt)
+	sentences := m.lastingSentences(about.Job != "")
+	j := domain.Judgement{Lasting: len(sentences) > 0, Kind: domain.KindPreference, Model: domain.NoModel}
+	if said := m.all(directive); !j.Lasting && len(said) > 0 && !m.inSentence(m.sentenceOf(said[0])).has(once) {
+		sentences, j.Instruction = []int{m.sentenceOf(said[0])}, true
+	}
+	if len(sentences) == 0 {
+		return j
+	}
+	j.Line = g.line(m, sentences, about)
+	line := g.read(j.Line)
+	if line.has(structural) || about.Job != "" && m.has(structural) {
+		j.Kind = domain.KindRule
+	}
+	j.Unsure = j.Kind == domain.KindPreference && !line.has(directive, manner, front, back)
+	if line.has(recurring) || !line.has(manner) {
+		j.Job = about.Job
+	}
+	return j
+}
+
+// line puts the sentences together, with what they point at if they say too little alone.
+func (g *Gate) line(m message, sentences []int, about domain.Referent) string {
+	const most = 2
+	join := func(sentences []int) string {
+		var parts []string
+		for _, n := range sentences {
+			from, to := m.sentence(n)
+			parts = append(parts, m.span(min(m.after(from, filler), m.firstMarker(from, to)), to))
+		}
+		return Tidy(strings.Join(parts, " "))
+	}
+	sentences = sentences[:min(len(sentences), most)]
+	line := join(sentences)
+	if n := sentences[0]; g.Vague(line) && n > 0 {
+		line = join(slices.Concat([]int{n - 1}, sentences))
+	} else if n = sentences[len(sentences)-1]; len(g.Stance(line).Terms) == 0 && n < m.tokens[len(m.tokens)-1].sentence {
+		line = join(append(sentences, n+1))
+	}
+	if len(g.Stance(line).Terms) == 0 && about.Text != "" {
+		return fmt.Sprintf("%s (about: %s)", line, inert.Line(about.Text, 80))
+	}
+	return line
+}
+
+// firstMarker returns where a sentence's first instruction starts, or else its last token.
+func (m message) firstMarker(from, to int) int {
+	for _, found := range m.all(lasting, directive) {
+		if found.from >= from && found.from < to {
+			return found.from
+		}
+	}
+	return to - 1
+}
+
+// Tidy makes one plain line of words, starting with a capital unless it starts with a name from code.
+func Tidy(text string) string {
+	line := inert.Line(text, LongestLine)
+	word, _, _ := strings.Cut(line, " ")
+	if line == "" || strings.ContainsAny(word, "._/-") {
+		return line
+	}
+	first, size := utf8.DecodeRuneInString(line)
+	return string(unicode.ToUpper(first)) + line[size:]
+}
+
+// answer is what the model says of one correction.
+type answer struct {
+	Lasting bool   `json:"lasting" jsonschema_description:"True for feedback meant for the future; false for a one-time fix, or no feedback at all."`
+	Tier    int    `json:"tier" jsonschema:"enum=1,enum=2"`
+	Unsure  bool   `json:"unsure" jsonschema_description:"The tier was in doubt."`
+	Line    string `json:"line" jsonschema_description:"One instruction that is legible alone in six months. Empty unless lasting."`
+	JobOnly bool   `json:"job_only" jsonschema_description:"It applies only to the scheduled job that is named."`
+}
+
+func (a answer) problems() []string {
+	if n := utf8.RuneCountInString(strings.TrimSpace(a.Line)); a.Lasting && (n == 0 || n > LongestLine) {
+		return []string{fmt.Sprintf("lasting feedback needs a line of 1 to %d characters", LongestLine)}
+	}
+	return nil
+}
+
+// ByModel is stage B with a model, which is called name.
+func ByModel(ctx context.Context, model domain.Model, name, prompt string, about domain.Referent) (domain.Judgement, error) {
+	about.Text = prompts.Clip(about.Text, readLimit)
+	a, err := prompts.Ask(ctx, model, domain.Request{
+		Purpose: "feedback", MaxTokens: 400, System: prompts.Render("feedback_system", LongestLine),
+		Prompt: prompts.Render("feedback", struct {
+			Said  string
+			About domain.Referent
+		}{ownWords(prompt), about}),
+	}, answer.problems)
+	j := domain.Judgement{Kind: domain.KindPreference, Model: name}
+	if err != nil || !a.Lasting {
+		return j, err
+	}
+	j.Lasting, j.Unsure, j.Line = true, a.Unsure, Tidy(a.Line)
+	if a.Tier == 2 && !a.Unsure {
+		j.Kind = domain.KindRule
+	}
+	if a.JobOnly {
+		j.Job = about.Job
+	}
+	return j, nil
+}

@@ -1,0 +1,133 @@
+package feedback
+
+import (
+	"slices"
+
+	"github.com/debrief-dev/debrief/internal/words"
+)
+
+// Stance is what a line is about, and whether it is for or against each part of that.
+type Stance struct {
+	// Terms tell the line's subject from others'. They are sorted.
+	Terms []string
+	// against holds the terms that are negated.
+	against map[string]bool
+	// side is the list, front or back, of the opposite that the line names, if any.
+	side list
+	// outputs are the terms of the recurring outputs that it names.
+	outputs []string
+	// instructs is false of a mere complaint, whose negations say what happened, not what is wanted.
+	instructs bool
+	// Manner means that the line is about how every reply is written.
+	Manner bool
+}
+
+// Stance reads a line: a preference, a rule, or a sentence that corrects.
+func (g *Gate) Stance(line string) Stance { return g.read(line).stance() }
+
+// stance leaves out the words of any further lists.
+func (m message) stance(without ...list) Stance {
+	s := Stance{against: map[string]bool{}, instructs: m.has(lasting, directive), Manner: m.has(manner)}
+	skip, negated := make([]bool, len(m.tokens)), make([]bool, len(m.tokens))
+	for _, found := range m.all(append(without, light, filler, negation, recurring, front, back)...) {
+		if found.list == front || found.list == back {
+			s.side = found.list
+			continue
+		}
+		if found.list == recurring {
+			s.outputs = append(s.outputs, words.Terms(m.quote(found))...)
+		}
+		for i := found.from; i < found.to; i++ {
+			// A negation may span its subject, as "leave the weather out" does.
+			skip[i] = skip[i] || found.list != negation || i == found.from || i == found.to-1 || isUnspaced(m.tokens[i].first())
+		}
+		for i := found.from; found.list == negation && i < len(m.tokens) && (i == found.from || !m.tokens[i-1].closes); i++ {
+			negated[i] = true
+		}
+	}
+	for from, to := 0, 0; from < len(m.tokens); from = to + 1 {
+		for to = from; to < len(m.tokens) && !skip[to] && negated[to] == negated[from]; {
+			to++
+		}
+		if to == from {
+			continue
+		}
+		for _, term := range words.Terms(m.text[m.tokens[from].start:m.tokens[to-1].end]) {
+			s.Terms, s.against[term] = append(s.Terms, term), s.against[term] || negated[from]
+		}
+		to--
+	}
+	slices.Sort(s.Terms)
+	s.Terms = slices.Compact(s.Terms)
+	return s
+}
+
+// Relation is how one line stands to another.
+type Relation string
+
+// The relations.
+const (
+	Unrelated   Relation = ""
+	Repeats     Relation = "repeats"
+	Contradicts Relation = "contradicts"
+)
+
+// Relate compares two lines.
+func (s Stance) Relate(other Stance) Relation {
+	shared, opposed := s.overlap(other)
+	switch {
+	case len(s.outputs) > 0 && len(other.outputs) > 0 && !sharesAny(s.outputs, other.outputs):
+		return Unrelated
+	case s.side != "" && other.side != "" && s.side != other.side && shared > 0 && shared+1 >= max(len(s.Terms), len(other.Terms)):
+		return Contradicts
+	case shared == 0 || 3*shared < 2*min(len(s.Terms), len(other.Terms)) || 2*shared < max(len(s.Terms), len(other.Terms)):
+		return Unrelated
+	case 2*opposed > shared || opposed > 0 && shared == min(len(s.Terms), len(other.Terms)):
+		return Contradicts
+	case shared < min(len(s.Terms), len(other.Terms)) && 4*shared < 3*max(len(s.Terms), len(other.Terms)):
+		return Unrelated // Each has a subject that the other lacks.
+	}
+	return Repeats
+}
+
+// Covers reports whether a standing rule or preference already asks for what a correction does.
+func (s Stance) Covers(correction Stance) bool {
+	shared, opposed := s.overlap(correction)
+	if correction.instructs && (opposed > 0 || s.Relate(correction) == Contradicts) {
+		return false
+	}
+	if len(s.outputs) > 0 && len(correction.outputs) > 0 && !sharesAny(s.outputs, correction.outputs) {
+		return false
+	}
+	// Both must be mostly about what they share, or any long rule would cover any correction.
+	isWhole := shared > 0 && shared == len(correction.Terms) && len(s.Terms) <= 2*shared+1
+	return isWhole || shared >= 2 && 2*shared >= len(correction.Terms) && 3*shared >= len(s.Terms) ||
+		shared > 0 && shared == len(s.Terms) && len(correction.Terms) <= 3*shared
+}
+
+func (s Stance) overlap(other Stance) (shared, opposed int) {
+	for _, term := range other.Terms {
+		if against, has := s.against[term]; has {
+			shared++
+			if against != other.against[term] {
+				opposed++
+			}
+		}
+	}
+	return shared, opposed
+}
+
+// Touches reports whether a text, given as its distinct terms, has at least half of the line's subject, or is an output that the line names.
+func (s Stance) Touches(terms []string) bool {
+	shared := 0
+	for _, term := range s.Terms {
+		if _, found := slices.BinarySearch(terms, term); found {
+			shared++
+		}
+	}
+	return shared > 0 && 2*shared >= len(s.Terms) || sharesAny(s.outputs, terms)
+}
+
+func sharesAny(these, those []string) bool {
+	return slices.ContainsFunc(these, func(term string) bool { return slices.Contains(those, term) })
+}

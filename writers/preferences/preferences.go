@@ -1,0 +1,47 @@
+// Package preferences writes the file of standing preferences that an agent loads. It is not a public API.
+package preferences
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/writers/block"
+)
+
+// Render returns the file with one line for each preference, and nothing of the conversations that they came from.
+func Render(file block.File, preferences []domain.Proposal, synced domain.Time) string {
+	entries := make([]block.Entry, len(preferences))
+	for i, p := range preferences {
+		entries[i] = block.Entry{ID: p.ID, Text: inert.ForAgent(Line(p))}
+	}
+	return file.Render([]string{"# Standing preferences", "Synced: " + synced.Date()}, entries)
+}
+
+// Line returns a preference with the job that it is for.
+func Line(p domain.Proposal) string {
+	if p.Job == "" {
+		return inert.Line(p.Text, 0)
+	}
+	return inert.Line(fmt.Sprintf("%s (job: %s)", p.Text, inert.Line(p.Job, 60)), 0)
+}
+
+func syncedLine() *regexp.Regexp { return regexp.MustCompile(`(?m)^Synced: (\d{4}-\d\d-\d\d)[^\r\n]*`) }
+
+// gapNote follows the date while the store cannot be read.
+const gapNote = " (stale: the store could not be read on "
+
+// StateGap returns the file with only its Synced line changed, to say that it is out of date.
+func StateGap(text string, now domain.Time) string {
+	return syncedLine().ReplaceAllString(text, "Synced: ${1}"+gapNote+now.Date()+", so later changes are missing)")
+}
+
+// CloseGap undoes StateGap, so that its note is not taken for a person's own line.
+func CloseGap(text string) string {
+	if !strings.Contains(text, gapNote) {
+		return text
+	}
+	return syncedLine().ReplaceAllString(text, "Synced: ${1}")
+}
