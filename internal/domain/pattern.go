@@ -24,8 +24,9 @@ type Asking struct {
 	// Asked is the turn whose prompt is the request: an earlier one, where this one only says yes.
 	Asked string `db:"asked"`
 	At    Time   `db:"at"`
-	// Steps names the kinds of step that were taken, as hashes.
+	// Steps names the kinds of step that were taken, and Files some files that they touched, as hashes.
 	Steps string `db:"steps"`
+	Files string `db:"files"`
 	// Digest covers all that grouping depends on.
 	Digest string `db:"digest"`
 

@@ -33,9 +33,9 @@ func Split(text string) []string {
 	for i, r := range text {
 		switch {
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			if start < 0 || paired != unspaced(r) {
+			if start < 0 || paired != IsUnspaced(r) {
 				end(i)
-				start, paired = i, unspaced(r)
+				start, paired = i, IsUnspaced(r)
 			}
 		case !paired && (r == '\'' || r == '’'), r >= utf8.RuneSelf && unicode.IsMark(r):
 		default:
@@ -46,8 +46,8 @@ func Split(text string) []string {
 	return split
 }
 
-// unspaced reports whether r is of a script in which spaces do not mark off the stems.
-func unspaced(r rune) bool {
+// IsUnspaced reports whether r is of a script in which spaces do not mark off the stems.
+func IsUnspaced(r rune) bool {
 	return r >= 0x0E00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
 }
 

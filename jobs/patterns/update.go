@@ -64,8 +64,8 @@ func requestsOf(turns []domain.Turn) []domain.Asking {
 		for next := i + 1; next < len(turns) && asked[next] == i; next++ {
 			steps = slices.Concat(steps, turns[next].Steps)
 		}
-		r := domain.Asking{Turn: turn.ID, Asked: turns[asked[i]].ID, At: turn.At, Steps: cluster.StepKinds(steps)}
-		r.Digest = domain.Digest(r.Asked, r.Steps, turn.Prompt, turn.Project, strconv.FormatBool(turn.Private))
+		r := domain.Asking{Turn: turn.ID, Asked: turns[asked[i]].ID, At: turn.At, Steps: cluster.StepKinds(steps), Files: cluster.FileNames(steps)}
+		r.Digest = domain.Digest(r.Asked, r.Steps, r.Files, turn.Prompt, turn.Project, strconv.FormatBool(turn.Private))
 		requests = append(requests, r)
 	}
 	return requests
@@ -80,7 +80,7 @@ func regroup(ctx context.Context, w *jobs.Workspace, whole bool) error {
 	var asks []cluster.Ask
 	for i := range requests {
 		if r := &requests[i]; r.Turn == r.Asked && r.Text != "" {
-			asking, asks = append(asking, r), append(asks, cluster.Ask{Text: r.Text, Project: r.Project, Steps: r.Steps})
+			asking, asks = append(asking, r), append(asks, cluster.Ask{Text: r.Text, Project: r.Project, Steps: r.Steps, Files: r.Files})
 		}
 	}
 	unembedded := embed(ctx, w, asking, asks)

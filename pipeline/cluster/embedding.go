@@ -1,6 +1,11 @@
 package cluster
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+)
 
 // Quantise packs an embedding into a signed byte for each dimension, which moves a cosine by less than 0.01.
 func Quantise(embedding []float32) []byte {
@@ -15,4 +20,103 @@ func Quantise(embedding []float32) []byte {
 		}
 	}
 	return packed
+}
+
+// embedding has length 1, or less if it is a mean.
+type embedding []float32
+
+func unpack(packed []byte) embedding {
+	e := make(embedding, len(packed))
+	for i, b := range packed {
+		e[i] = float32(int8(b))
+	}
+	length := max(1, float32(math.Sqrt(float64(e.dot(e)))))
+	for i := range e {
+		e[i] /= length
+	}
+	return e
+}
+
+func (e embedding) dot(other embedding) float32 {
+	// Four sums, because one would wait for each addition.
+	var a, b, c, d float32
+	for ; len(e) >= 4 && len(other) >= 4; e, other = e[4:], other[4:] {
+		a, b, c, d = a+e[0]*other[0], b+e[1]*other[1], c+e[2]*other[2], d+e[3]*other[3]
+	}
+	for i := range e {
+		a += e[i] * other[i]
+	}
+	return a + b + c + d
+}
+
+// blend makes e share of itself and the rest of other.
+func (e embedding) blend(other embedding, share float32) {
+	for i := range e {
+		e[i] = e[i]*share + other[i]*(1-share)
+	}
+}
+
+// signs holds which of an embedding's first dimensions are positive. The more two share, the nearer they are.
+type signs [6]uint64
+
+// signIndex finds points that are near in meaning, among those that sort near a point by each word of its signs.
+type signIndex struct {
+	signs  []signs
+	orders [len(signs{})][]int32
+	places [len(signs{})][]int32
+	seenBy []int32
+	list   best
+}
+
+func newSignIndex(points []point) *signIndex {
+	if len(points) == 0 || points[0].meaning == nil {
+		return nil
+	}
+	index := &signIndex{signs: make([]signs, len(points)), seenBy: make([]int32, len(points)), list: make(best, 0, shortlisted)}
+	numbers := make([]int32, len(points))
+	for i, p := range points {
+		numbers[i], index.seenBy[i] = int32(i), -1
+		for d, x := range p.meaning[:min(len(p.meaning), 64*len(signs{}))] {
+			if x > 0 {
+				index.signs[i][d/64] |= 1 << (d % 64)
+			}
+		}
+	}
+	for word := range index.orders {
+		order, places := slices.Clone(numbers), make([]int32, len(points))
+		slices.SortFunc(order, func(a, b int32) int {
+			return cmp.Or(cmp.Compare(index.signs[a][word], index.signs[b][word]), cmp.Compare(a, b))
+		})
+		for at, i := range order {
+			places[i] = int32(at)
+		}
+		index.orders[word], index.places[word] = order, places
+	}
+	return index
+}
+
+func (x *signIndex) shortlist(i int) best {
+	if x == nil {
+		return nil
+	}
+	// Up to about 2,000 points, every pair is looked at.
+	reach := max(64, 4_000_000/len(x.signs))
+	x.list, x.seenBy[i] = x.list[:0], int32(i)
+	for word, order := range x.orders {
+		at := int(x.places[word][i])
+		for _, other := range order[max(0, at-reach):min(len(order), at+reach+1)] {
+			if x.seenBy[other] != int32(i) {
+				x.seenBy[other] = int32(i)
+				x.list.offer(link{other, -float32(x.signs[i].distance(&x.signs[other]))})
+			}
+		}
+	}
+	return x.list
+}
+
+func (s *signs) distance(other *signs) (differing int) {
+	for i := range s {
+		differing += bits.OnesCount64(s[i] ^ other[i])
+	}
+	return differing
 }

@@ -1,25 +1,112 @@
 package cluster
 
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
 // Ask is one request.
 type Ask struct {
 	Text, Project string
-	// Steps is from StepKinds.
-	Steps string
-	// Embedding is from Quantise. Either every ask has one or none has.
+	// Steps is from StepKinds, and Files from FileNames.
+	Steps, Files string
+	// Embedding is from Quantise. Embeddings count only if every ask has one, of one length.
 	Embedding []byte
 }
 
-// Jobs groups the asks that are for the same job, each group's most typical first. One-offs are in no group.
+// Jobs groups the asks that are for the same job, each group's most typical
+// first. One-offs are in no group, and no group spans two repositories.
 func Jobs(asks []Ask) [][]int {
-	texts := make([]string, len(asks))
-	for i := range asks {
-		texts[i] = asks[i].Text
-	}
+	embedded := !slices.ContainsFunc(asks, func(a Ask) bool { return len(a.Embedding) == 0 || len(a.Embedding) != len(asks[0].Embedding) })
 	var jobs [][]int
-	for _, group := range Texts(texts, 0.55) {
-		if len(group) > 1 {
-			jobs = append(jobs, group)
+	byRepository, repositories := map[string][]int{}, repositoriesOf(asks)
+	for i, ask := range asks {
+		byRepository[repositories[ask.Project]] = append(byRepository[repositories[ask.Project]], i)
+	}
+	for _, repository := range slices.Sorted(maps.Keys(byRepository)) {
+		wordings := wordingsOf(asks, byRepository[repository])
+		points := pointsOf(asks, wordings, embedded)
+		bars := barsFor(len(points), embedded)
+		for _, g := range groupsOf(points, bars) {
+			if job := g.job(points, wordings, bars); job != nil {
+				jobs = append(jobs, job)
+			}
 		}
 	}
 	return jobs
+}
+
+func pointsOf(asks []Ask, wordings []wording, embedded bool) []point {
+	points := make([]point, len(wordings))
+	rare := rarity{holders: map[uint32]int32{}, requests: len(wordings)}
+	scratch := make([]entry, 0, 1024)
+	for i, w := range wordings {
+		points[i].words = slices.Concat(features(w.text, scratch), usualSteps(asks, w.asks))
+		for _, e := range points[i].words {
+			rare.holders[e.feature]++
+		}
+		if embedded {
+			points[i].meaning = unpack(asks[w.asks[0]].Embedding)
+		}
+	}
+	for i := range points {
+		points[i].words = rare.weigh(points[i].words)
+	}
+	return points
+}
+
+// bars says how alike requests must be. docs/patterns.md tells how the values were chosen.
+type bars struct {
+	// chance is the similarity of unrelated neighbours, and core what a core's links must average above it.
+	chance, core float32
+	// join is the least similarity of groups that join, and ratio its least share of their own.
+	join, ratio float32
+	// pair is the least similarity of a job that has only two wordings.
+	pair float32
+}
+
+func barsFor(wordings int, embedded bool) bars {
+	b := bars{chance: 0.15, core: 0.125, join: 0.3, ratio: 0.83, pair: 0.55}
+	if embedded {
+		b = bars{chance: 0.2, core: 0.12, join: 0.55, ratio: 0.9, pair: 0.7}
+	}
+	// Among few requests, few are alike by chance.
+	const few, leniency = 200, 0.4
+	b.ratio -= leniency * max(0, 1-float32(wordings)/few)
+	return b
+}
+
+func groupsOf(points []point, bars bars) []group {
+	found := cores(neighbours(points), bars)
+	groups := make([]group, len(found))
+	for g, members := range found {
+		groups[g] = group{members: []int{members[0]}, mean: points[members[0]]}
+		for _, i := range members[1:] {
+			groups[g].absorb(&group{members: []int{i}, mean: points[i]}, groups[g].mean.similarity(points[i]))
+		}
+	}
+	return join(groups, bars)
+}
+
+// job returns the group's asks, or nil if they are too few to call a job.
+func (g group) job(points []point, wordings []wording, bars bars) []int {
+	typical := make(map[int]float32, len(g.members))
+	for _, i := range g.members {
+		// A wording that people repeat is the most typical of all.
+		typical[i] = float32(len(wordings[i].asks)) + points[i].similarity(g.mean)
+	}
+	slices.SortFunc(g.members, func(a, b int) int { return cmp.Or(cmp.Compare(typical[b], typical[a]), cmp.Compare(a, b)) })
+	// Any two requests may be each other's nearest by chance.
+	if len(g.members) == 2 && g.within < bars.pair {
+		g.members = g.members[:1]
+	}
+	var job []int
+	for _, i := range g.members {
+		job = append(job, wordings[i].asks...)
+	}
+	if len(job) < 2 {
+		return nil
+	}
+	return job
 }

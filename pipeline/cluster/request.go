@@ -84,10 +84,12 @@ func fromHarness(prompt string) bool {
 var (
 	isAssent = words.Set(`yes y yeah yea yep yup ya ok okay k sure alright go ahead do proceed continue resume carry keep going
 		retry try again agreed agree approved approve confirm confirmed lgtm both option sounds
+		implement apply fix start finish
 		oui ja si sí sim да 好 好的 是 是的 可以 继续 繼續 はい お願いします 続けて 네 응`)
-	isRefusal   = words.Set(`no nope nah not dont stop wait cancel never nevermind thanks thank thx non nein нет 不 不要 いいえ`)
+	isRefusal   = words.Set(`no nope nah not dont stop wait cancel never nevermind didnt doesnt still wrong thanks thank thx non nein нет 不 不要 いいえ`)
 	isSmallTalk = words.Set(`hi hello hey yo morning afternoon evening night bye goodbye cheers thanks thank thx ty much lot
 		good great nice cool perfect awesome excellent fine right correct exactly works worked looks makes sense done well job
-		no nope nah stop wait never mind nevermind sorry oh ah hmm hm now all one first second next everything thing way
+		no nope nah stop wait never mind nevermind sorry oh ah hmm hm now all one first second next everything thing way plan
+		still same wrong broken failing fails failed work working incorrect
 		bonjour salut merci hola gracias hallo danke non nein нет привет спасибо 你好 谢谢 謝謝 不 不要 こんにちは ありがとう ありがとうございます いいえ 안녕하세요 감사합니다`)
 )

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,14 +10,14 @@ import (
 	"github.com/debrief-dev/debrief/internal/words"
 )
 
-// StepKinds names what the steps did, such as "git commit", as a line of hashes.
-// Looking around is left out, because every job does that.
+// StepKinds names what the steps did, such as "git tag", as a line of hashes.
+// It leaves out looking around, editing, testing and committing, which most jobs have in common.
 func StepKinds(steps []domain.Step) string {
 	const most = 12
 	var kinds []string
 	for _, step := range steps {
 		for _, kind := range kindsOf(step) {
-			if name := strconv.FormatUint(uint64(hash('s', kind)), 36); len(kinds) < most && !slices.Contains(kinds, name) {
+			if name := hashName(kind); len(kinds) < most && !slices.Contains(kinds, name) {
 				kinds = append(kinds, name)
 			}
 		}
@@ -24,52 +25,74 @@ func StepKinds(steps []domain.Step) string {
 	return strings.Join(domain.Set(kinds), " ")
 }
 
+func hashName(text string) string { return strconv.FormatUint(uint64(hash(text)), 36) }
+
+// usualSteps returns the kinds of step that followed a wording at least half of the time.
+func usualSteps(asks []Ask, w []int) vector {
+	counts := map[string]int{}
+	for _, i := range w {
+		for kind := range strings.FieldsSeq(asks[i].Steps) {
+			counts[kind]++
+		}
+	}
+	var usual []entry
+	for kind, n := range counts {
+		if 2*n >= len(w) {
+			usual = append(usual, feature(bySteps, kind, false))
+		}
+	}
+	return tidy(usual)
+}
+
 func kindsOf(step domain.Step) []string {
 	tool := strings.ToLower(step.Tool)
 	switch {
-	case isLooking(tool):
+	case !step.OK || isRoutine(tool):
 		return nil
-	case isEditing(tool):
-		return []string{"edit"}
 	case !isShell(tool):
 		return []string{tool}
 	}
 	line, _, _ := strings.Cut(step.Input, "\n")
 	var kinds []string
-	for command := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '&' || r == ';' || r == '|' }) {
-		if kind := program(command); kind != "" {
+	for command := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '&' || r == ';' }) {
+		if kind := commandKind(command); kind != "" {
 			kinds = append(kinds, kind)
 		}
 	}
 	return kinds
 }
 
-// program returns a command's program and subcommand.
-func program(command string) string {
-	fields := strings.Fields(command)
-	for len(fields) > 0 && strings.Contains(fields[0], "=") {
-		fields = fields[1:]
-	}
-	if len(fields) == 0 {
-		return ""
-	}
-	name := fields[0][strings.LastIndexByte(fields[0], '/')+1:]
-	if name == "" || name[0] < 'a' || isLooking(name) {
-		return ""
-	}
-	if len(fields) > 1 && fields[1][0] != '-' && strings.Trim(fields[1], "abcdefghijklmnopqrstuvwxyz-") == "" {
-		if isLooking(fields[1]) {
+// commandKind returns a command's program, with the subcommands or the script that it runs.
+func commandKind(command string) string {
+	const depth = 3
+	var names []string
+	for field := range strings.FieldsSeq(command) {
+		name := path.Base(field)
+		if len(names) == 0 && strings.Contains(field, "=") {
+			continue
+		}
+		if first, _, _ := strings.Cut(name, ":"); isRoutine(first) {
 			return ""
 		}
-		return name + " " + fields[1]
+		plain := strings.Trim(field, "abcdefghijklmnopqrstuvwxyz-_:") == ""
+		script := len(names) == 0 || isScript(path.Ext(name))
+		if len(names) == depth || name[0] < 'a' || field[0] == '-' || (!plain && !script) {
+			break
+		}
+		if names = append(names, name); len(names) == 2 && names[0] == "git" {
+			break
+		}
 	}
-	return name
+	return strings.Join(names, " ")
 }
 
 var (
 	isShell   = words.Set(`bash sh shell shell_command exec exec_command local_shell terminal run_command powershell`)
-	isEditing = words.Set(`edit multiedit write apply_patch notebookedit edit_file write_file`)
-	isLooking = words.Set(`read grep glob ls read_file view_image todowrite update_plan task agent taskcreate taskupdate tasklist taskoutput
+	isScript  = words.Set(`.sh .py .js .ts .rb`)
+	isRoutine = words.Set(`read grep glob ls read_file view_image websearch webfetch
+		edit multiedit write apply_patch notebookedit edit_file write_file
+		todowrite update_plan task agent taskcreate taskupdate tasklist taskoutput
 		toolsearch askuserquestion enterplanmode exitplanmode write_stdin skill
-		cd pwd cat head tail sed awk rg find wc echo sort nl true sleep which status diff log show`)
+		cd pwd cat head tail sed awk rg find wc echo sort nl true sleep which mkdir rm cp mv for do done status diff log show add commit push
+		test pytest jest vitest build vet lint fmt gofmt format typecheck tsc check`)
 )

@@ -46,7 +46,7 @@ func termVector(text string) vector {
 	}
 	entries := make([]entry, len(terms))
 	for i, term := range terms {
-		entries[i] = entry{hash('w', term), 1}
+		entries[i] = entry{hash(term), 1}
 	}
 	return tidy(entries).scale(1)
 }

@@ -24,9 +24,9 @@ func heaviestFirst(a, b entry) int {
 }
 
 // hash names a feature (FNV-1a). Unlike a dictionary it takes no memory, and does not depend on the order of the input.
-func hash(kind byte, text string) uint32 {
+func hash(text string) uint32 {
 	const offset, prime = 2166136261, 16777619
-	h := (offset ^ uint32(kind)) * prime
+	h := uint32(offset)
 	for i := range len(text) {
 		h = (h ^ uint32(text[i])) * prime
 	}

@@ -7,8 +7,9 @@ CREATE TABLE requests (
     -- The turn whose prompt is the request.
     asked   TEXT NOT NULL,
     at      BIGINT NOT NULL,
-    -- Hashes of the kinds of step that were taken.
+    -- Hashes of the kinds of step that were taken, and of some files that they touched.
     steps   TEXT NOT NULL,
+    files   TEXT NOT NULL DEFAULT '',
     -- digest covers all that grouping depends on; fresh means that it has not been grouped since.
     digest  TEXT NOT NULL,
     fresh   BOOLEAN NOT NULL,

@@ -1,0 +1,101 @@
+package cluster
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/debrief-dev/debrief/internal/words"
+)
+
+// A request is seen in several views, each of which is a share of its similarity to another.
+const (
+	byWords = iota
+	byPairs
+	bySpelling
+	byValues
+	bySteps
+	views
+)
+
+// Shared values are a bonus: requests whose values differ lose nothing by that view.
+var shares = [views]float32{byWords: 0.4, byPairs: 0.2, bySpelling: 0.4, byValues: 0.22, bySteps: 0.45}
+
+const (
+	// Only the start of a long request says what the job is; the rest is its material.
+	fieldsRead, bytesSpelled = 48, 40
+	punctuation              = ".,;:!?()\"'`“”‘’"
+)
+
+// A feature keeps its view in its top bits, and then whether it is only grammar.
+const viewShift, grammarBit = 29, 1 << 28
+
+func feature(view int, text string, grammar bool) entry {
+	e := entry{uint32(view)<<viewShift | hash(text)%grammarBit, 1}
+	if grammar {
+		e.feature |= grammarBit
+	}
+	return e
+}
+
+func (e entry) view() int { return int(e.feature >> viewShift) }
+
+// features returns a request's words, its pairs of words with values masked, its spelling, and its values.
+func features(text string, scratch []entry) vector {
+	const spellingLength = 4
+	found, previous, previousGrammar := scratch[:0], "", true
+	pair := func(next string, grammar bool) {
+		found = append(found, feature(byPairs, previous+" "+next, previousGrammar && grammar))
+		previous, previousGrammar = next, grammar
+	}
+	for _, f := range fields(text) {
+		grammar := false
+		for _, word := range words.Split(f.text) {
+			stem := words.Stem(word)
+			grammar = word == blank || (!f.literal && (words.IsStop(word) || isLightVerb(word)))
+			found = append(found, feature(byWords, stem, grammar))
+			if f.literal && f.text != blank {
+				found = append(found, feature(byValues, stem, false))
+			} else if !f.literal && !f.name {
+				pair(stem, grammar)
+			}
+		}
+		if (f.literal || f.name) && previous != blank {
+			pair(blank, true)
+		}
+		spelled := " " + strings.ToLower(f.text) + " "
+		for i := range min(len(spelled), bytesSpelled) - spellingLength + 1 {
+			found = append(found, feature(bySpelling, spelled[i:i+spellingLength], grammar))
+		}
+	}
+	return tidy(found)
+}
+
+// isLightVerb knows the verbs that open all kinds of job.
+var isLightVerb = words.Set(`add fix make get give update change create write use need want help tell show`)
+
+// field is what stands between spaces. A literal is a number, a path or something quoted.
+type field struct {
+	text          string
+	literal, name bool
+}
+
+func fields(text string) []field {
+	var found []field
+	quoted, sentenceStart := false, true
+	for raw := range strings.FieldsSeq(text) {
+		quoted = quoted || strings.IndexAny(raw, "\"'`“‘") == 0
+		f := field{text: strings.TrimLeft(strings.TrimRight(raw, punctuation), punctuation[1:])}
+		spaced := !strings.ContainsFunc(f.text, words.IsUnspaced)
+		// A slash command is a verb, not a path.
+		command := len(found) == 0 && strings.LastIndexByte(raw, '/') == 0
+		f.literal = spaced && !command && (quoted || strings.ContainsAny(f.text, "0123456789/_@*$."))
+		f.name = spaced && !sentenceStart && len(f.text) > 1 && strings.IndexFunc(f.text, unicode.IsUpper) == 0 && !strings.HasPrefix(f.text, "I'")
+		closed := strings.TrimRight(raw, ".,;:!?)")
+		quoted = quoted && strings.TrimRight(closed, "\"'`”’") == closed
+		sentenceStart = strings.TrimRight(raw, ".?!:") != raw
+		if found = append(found, f); len(found) == fieldsRead {
+			break
+		}
+	}
+	return found
+}

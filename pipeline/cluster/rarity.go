@@ -1,0 +1,63 @@
+package cluster
+
+import "math"
+
+// rarity weighs features by how few requests have them.
+type rarity struct {
+	holders  map[uint32]int32
+	requests int
+}
+
+// weigh turns features into a vector, in place. A feature that no other request
+// has is likely a value that varies: it counts for less, and is then dropped.
+func (r rarity) weigh(v vector) vector {
+	const loneWeight, stepDoubt = 0.55, 1.5
+	var length [views]float32
+	kept := v[:0]
+	for _, e := range v {
+		holders := r.holders[e.feature]
+		if e.weight = r.weight(e, float64(holders)); holders == 1 {
+			e.weight *= loneWeight
+		} else if e.weight > 0 {
+			kept = append(kept, e)
+		}
+		length[e.view()] += e.weight * e.weight
+	}
+	// Steps count as far as they are distinctive, and the words make up the rest.
+	ofSteps := shares[bySteps] * length[bySteps] / (length[bySteps] + stepDoubt)
+	var scale [views]float32
+	for view, share := range shares {
+		if share *= 1 - ofSteps; view == bySteps {
+			share = ofSteps
+		}
+		scale[view] = float32(math.Sqrt(float64(share / length[view])))
+	}
+	for i, e := range kept {
+		kept[i].weight *= scale[e.view()]
+	}
+	return kept
+}
+
+func (r rarity) weight(e entry, holders float64) float32 {
+	if e.view() == bySteps {
+		return r.stepWeight(holders)
+	}
+	// Imagined requests, which share only grammar, keep a small workspace from calling its one job's words common.
+	const imagined, withGrammar, withOther, least = 100, 15, 2, 0.5
+	if e.feature&grammarBit != 0 {
+		holders += withGrammar - withOther
+	}
+	return float32(math.Log((float64(r.requests)+imagined)/(holders+withOther)) + least)
+}
+
+// stepWeight falls from 1 as a step turns up under more wordings, and to 0 if it follows them all.
+func (r rarity) stepWeight(holders float64) float32 {
+	const few = 5
+	requests := float64(r.requests)
+	usual := 8 + requests/100
+	weight := usual / (usual + max(0, holders-few))
+	if requests > few {
+		weight *= min(1, 3*(1-holders/requests))
+	}
+	return float32(weight)
+}

@@ -1,0 +1,142 @@
+package cluster
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/words"
+)
+
+// wording is the asks that say the same. They are compared once, and stay together.
+type wording struct {
+	text string
+	asks []int
+}
+
+const (
+	// A form is a request with a blank for each value. It must keep enough words to name a job.
+	blank, formWords = "0", 2
+	// A form counts once this many different requests fill it in.
+	fillings = 4
+)
+
+// wordingsOf merges asks that have the same text, then those that differ only in
+// numbers, paths and names, and then those that differ in one other word. Otherwise
+// the words of a much repeated job would look common, and its values would decide.
+func wordingsOf(asks []Ask, members []int) []wording {
+	wordings := make([]wording, len(members))
+	for i, member := range members {
+		wordings[i] = wording{gist(asks[member].Text), members[i : i+1 : i+1]}
+	}
+	return fillIn(fillIn(unite(wordings), withoutValues), withoutOneWord)
+}
+
+func unite(wordings []wording) []wording {
+	united, numbers := wordings[:0], make(map[string]int, len(wordings))
+	for _, w := range wordings {
+		text := strings.ToLower(w.text)
+		if n, known := numbers[text]; known {
+			united[n].asks = append(united[n].asks, w.asks...)
+		} else {
+			numbers[text], united = len(united), append(united, w)
+		}
+	}
+	return united
+}
+
+// fillIn replaces each wording by the commonest of its forms, if enough others have that form.
+func fillIn(wordings []wording, formsOf func(text string) []form) []wording {
+	uses := make(map[uint64]int32, len(wordings))
+	for _, w := range wordings {
+		for _, f := range formsOf(w.text) {
+			uses[f.key]++
+		}
+	}
+	for i, w := range wordings {
+		forms := slices.DeleteFunc(formsOf(w.text), func(f form) bool { return uses[f.key] < fillings })
+		if len(forms) > 0 {
+			wordings[i].text = slices.MaxFunc(forms, func(a, b form) int { return int(uses[a.key] - uses[b.key]) }).String()
+		}
+	}
+	return unite(wordings)
+}
+
+// form is parts, with the one at hole as a blank if hole is not zero.
+type form struct {
+	key   uint64
+	parts []string
+	hole  int
+}
+
+func (f form) String() string {
+	if f.hole > 0 {
+		f.parts = slices.Concat(f.parts[:f.hole], []string{blank}, f.parts[f.hole+1:])
+	}
+	return strings.Join(f.parts, " ")
+}
+
+func withoutValues(text string) []form {
+	var parts []string
+	for _, f := range fields(text) {
+		if !f.literal && !f.name {
+			parts = append(parts, strings.ToLower(f.text))
+		} else if len(parts) == 0 || parts[len(parts)-1] != blank {
+			parts = append(parts, blank)
+		}
+	}
+	if len(telling(parts)) < formWords {
+		return nil
+	}
+	return []form{{key: keyOf(parts), parts: parts}}
+}
+
+// withoutOneWord never leaves out the first telling word, which is likely the verb.
+func withoutOneWord(text string) []form {
+	const longest = 200
+	if len(text) > longest {
+		return nil
+	}
+	parts := strings.Fields(strings.ToLower(text))
+	holes := telling(parts)
+	if len(holes) <= formWords {
+		return nil
+	}
+	whole, forms := keyOf(parts), make([]form, len(holes)-1)
+	for i, hole := range holes[1:] {
+		forms[i] = form{whole - partKey(hole, parts[hole]), parts, hole}
+	}
+	return forms
+}
+
+// telling returns the places of the words that are neither grammar nor a blank.
+func telling(parts []string) (places []int) {
+	for i, part := range parts {
+		if part != blank && part != "" && !words.IsStop(part) {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// keyOf is a sum, so that one part can be taken out of it.
+func keyOf(parts []string) (key uint64) {
+	for i, part := range parts {
+		key += partKey(i, part)
+	}
+	return key
+}
+
+func partKey(place int, part string) uint64 {
+	const golden = 0x9E3779B97F4A7C15
+	key := (uint64(hash(part))<<32 | uint64(place)) * golden
+	return (key ^ key>>32) * golden
+}
+
+// gist leaves out closing punctuation, and the arguments of a slash command, whose name is the job.
+func gist(text string) string {
+	text = strings.TrimSpace(text)
+	if end := strings.IndexAny(text, " \n"); end > 1 && text[0] == '/' && !strings.ContainsAny(text[1:end], "/.") {
+		return text[:end]
+	}
+	return strings.TrimRight(text, ".!? ")
+}
