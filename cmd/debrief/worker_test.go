@@ -11,7 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/debrief-dev/debrief/internal/fakes"
 	"github.com/debrief-dev/debrief/internal/model/modeltest"
+	"github.com/debrief-dev/debrief/internal/testenv"
+	"github.com/debrief-dev/debrief/jobs/nightly"
 )
 
 // drainWith runs n workers, each in a folder of its own, until nothing is left.
@@ -59,9 +62,10 @@ func TestWorkersAndARunPayForEachSessionOnce(t *testing.T) {
 	group.Go(func() { drainWith(u, 3) })
 	u.run("run", "events.jsonl")
 	group.Wait()
-	if calls, notes := len(server.Calls()), strings.Count(u.read("MEMORY.md"), "needs port"); calls != 24 || countReflected(u) != 24 || notes == 0 {
-		t.Errorf("%d calls, %d reflected, %d notes", calls, countReflected(u), notes)
+	if calls := len(server.Calls()); calls != 24 || countReflected(u) != 24 {
+		t.Errorf("%d calls, %d reflected", calls, countReflected(u))
 	}
+	mustMatchACleanRun(u, 24)
 }
 
 func TestTheDaysCapHoldsAcrossWorkers(t *testing.T) {
@@ -85,6 +89,17 @@ func TestWorkspacesInOneDatabaseNeverSeeEachOther(t *testing.T) {
 	}
 	mustLack(t, server.Calls()[0].Prompt+server.Calls()[1].Prompt+ours.run("export")+ours.run("show", "s0"), "Their secret.")
 	mustHold(t, theirs.run("export"), "Their secret.")
+}
+
+func TestWorkersOpenAPullRequestOnce(t *testing.T) {
+	t.Parallel()
+	github, u := fakes.NewGitHub(t), newUser(t, ownWorkspace(t))
+	drafts := runJSON[nightly.Result](u, "run", testenv.Root("testdata", "example")).Drafts
+	u.env = append(u.env, github.Env()...)
+	drainWith(u, 3)
+	if pulls := github.Pulls(); len(pulls) != len(drafts) || len(drafts) == 0 {
+		t.Errorf("%d pull requests for the drafts %q", len(pulls), drafts)
+	}
 }
 
 func TestAKilledWorkersSessionsAreTakenUp(t *testing.T) {
