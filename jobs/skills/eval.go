@@ -35,7 +35,7 @@ func Eval(ctx context.Context, w *jobs.Workspace, target string) (Evaluation, er
 	result := Evaluation{Name: filepath.Base(filepath.Dir(path)), Path: path}
 	file, _ := skill.Parse(text)
 	file.Name = result.Name
-	trial, err := trialFor(ctx, w, file)
+	trial, _, err := trialFor(ctx, w, file)
 	if err != nil {
 		return result, err
 	}
@@ -83,20 +83,20 @@ func writtenCases(path string) ([]domain.Turn, error) {
 	return cases, nil
 }
 
-// trialFor finds a skill's ✅ turns and its neighbours in the history.
-func trialFor(ctx context.Context, w *jobs.Workspace, file skill.File) (trial skill.Trial, err error) {
+// trialFor finds a skill's pattern, its ✅ turns and its neighbours in the history.
+func trialFor(ctx context.Context, w *jobs.Workspace, file skill.File) (trial skill.Trial, pattern domain.Pattern, err error) {
 	proposals, err := w.Store.Proposals(ctx, domain.KindSkill)
 	if err != nil {
-		return trial, err
+		return trial, pattern, err
 	}
 	added, ours := history(proposals).named(file.Name).first(isAddition)
-	pattern, err := patternOf(ctx, w, file, history{added}.where(isAddition))
+	pattern, err = patternOf(ctx, w, file, history{added}.where(isAddition))
 	if err != nil {
-		return trial, err
+		return trial, pattern, err
 	}
 	verified, _, err := sift(ctx, w, pattern.Turns)
 	if err != nil {
-		return trial, err
+		return trial, pattern, err
 	}
 	trial.Verified = only(verified, hasText)
 	// Nobody drafted a hand-written skill from these turns, so all of them are unseen.
@@ -106,14 +106,14 @@ func trialFor(ctx context.Context, w *jobs.Workspace, file skill.File) (trial sk
 		trial.HeldOut = append(held, only(trial.HeldOut, func(turn domain.Turn) bool { return !slices.Contains(added.Evidence, turn.ID) })...)
 	}
 	if trial.Skills, err = liveSkills(w); err != nil {
-		return trial, err
+		return trial, pattern, err
 	}
 	if trial.Pool, err = recentRequests(ctx, w); err != nil {
-		return trial, err
+		return trial, pattern, err
 	}
 	trial.Pool = trial.Pool.Without(pattern.Turns)
 	trial.Nearest, err = inOrderOf(ctx, w, trial.Pool.Nearest(pattern.Title+" "+file.Description, mostNearest))
-	return trial, err
+	return trial, pattern, err
 }
 
 // patternOf returns the pattern that a skill came of, or else the first verified one that it covers, or a zero pattern.

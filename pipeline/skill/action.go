@@ -46,6 +46,12 @@ func (a action) isCheck() bool { return a.named(checkWords) && !a.named(" fix ")
 // isChore reports whether the action checks or tidies, as one does after any change.
 func (a action) isChore() bool { return a.named(checkWords + "fmt gofmt format prettier tidy ") }
 
+// fetches reports whether the action only looks at GitHub. That is a step, as its address is worth knowing, but no skill.
+func (a action) fetches() bool {
+	writes := slices.ContainsFunc(a.words, func(word string) bool { return has(" -f -F -X --field --method ", word) })
+	return a.head[0] == "gh" && a.depth > 1 && ((a.head[1] == "api" && !writes) || has(" view list diff checks status ", a.head[a.depth-1]))
+}
+
 func (a action) named(list string) bool {
 	names := strings.FieldsFunc(strings.ToLower(a.key()), func(r rune) bool { return !isWordRune(r) })
 	if a.head[0] == "curl" && len(a.head) > 1 {

@@ -34,7 +34,7 @@ func describe(turns []domain.Turn, steps []Line, groups map[string]group) (name,
 			quotes = append(quotes, "“"+p.text+"”")
 		}
 		when = "Use when the user asks something like " + list(quotes, "or") + "."
-		title = titleFrom(slices.Concat(sharedPhrases(turns, (7*len(turns)+9)/10), phrases)[0].text)
+		title = titleFrom(slices.Concat(sharedPhrases(turns, max(3, len(turns)/2+1)), phrases)[0].text)
 		name = cmp.Or(nameFrom(title), name)
 	}
 	return name, title, title + ", as this project does it" + summary(steps, groups) + ". " + when

@@ -3,7 +3,6 @@ package skill
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -92,12 +91,10 @@ func (e extraction) steps() (steps []Line) {
 			}
 		}
 	}
-	advances := slices.ContainsFunc(keys, func(key string) bool { return chosen[key][0].kind == run && !chosen[key][0].isChore() })
 	for _, key := range keys {
 		line := lines[key]
-		// Any agent checks its work. It is news when a procedure needs a check, or when other jobs do without it.
-		if check := chosen[key][0]; check.isChore() {
-			line.Particular = advances || (line.Particular && !e.openEnded(keys) && !e.isHabit(check))
+		if chore := chosen[key][0]; chore.isChore() {
+			line.Particular = e.choreMatters(chore, line, keys)
 		}
 		if word := conditions[key]; word != "" {
 			line.Text = "If the request mentions “" + word + "”, " + strings.ToLower(line.Text[:1]) + line.Text[1:]
@@ -105,31 +102,6 @@ func (e extraction) steps() (steps []Line) {
 		steps = append(steps, line)
 	}
 	return steps
-}
-
-// openEnded reports whether the turns mostly go their own ways, as in writing a
-// feature or settling a merge. A source file that they share is then a coincidence.
-func (e extraction) openEnded(keys []string) bool {
-	return most(e.actions, func(actions []action) bool {
-		if slices.ContainsFunc(actions, func(a action) bool { return a.key() == "git merge" || a.key() == "git rebase" }) {
-			return true
-		}
-		var files []string
-		for _, a := range actions {
-			if a.kind == edit && (!slices.Contains(keys, a.key()) || a.key() != a.words[0]) {
-				files = append(files, a.words[0])
-			}
-		}
-		return len(domain.Set(files)) > 2
-	})
-}
-
-func isSourceCode(file string) bool { return has(sourceCode, path.Ext(file)) }
-
-// isHabit reports whether the agent often takes an action in other jobs too.
-func (e extraction) isHabit(a action) bool {
-	taken := count(e.Others, func(turn domain.Turn) bool { return slices.ContainsFunc(actionsOf(turn), a.sameAs) })
-	return taken >= 3 && 6*taken >= len(e.Others)
 }
 
 func (e extraction) step(g group) Line {
@@ -167,28 +139,6 @@ func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-// isParticular reports whether a merged command names a target, script or argument of the project's own.
-func isParticular(a action, words []string) bool {
-	if !has(generalPrograms, a.head[0]) || (a.depth > 2 && a.head[1] == "run" && a.head[0] != "gh" && !has(generalWords, a.head[2])) {
-		return true
-	}
-	if a.head[0] == "gh" && !slices.ContainsFunc(words, func(word string) bool { return has(" -f -F -X --field --method create run ", word) }) {
-		return false // It only looks at GitHub.
-	}
-	verbs := a.head[:a.depth]
-	if !has(" git gh go cargo npm pip pip3 docker kubectl dotnet mvn gradle ", a.head[0]) {
-		verbs = a.head[:1] // What follows an interpreter is a script.
-	}
-	return slices.ContainsFunc(strings.Fields(strings.Join(words, " ")), func(word string) bool {
-		if isFlag(word) {
-			_, word, _ = strings.Cut(word, "=")
-		}
-		literal := strings.Trim(placeholder().ReplaceAllString(word, ""), `"'`)
-		return len(literal) > 2 && word != a.wrapper && !has(generalWords, literal) && !has(generalPrograms, literal) &&
-			!has(verbGroups, literal) && (!slices.Contains(verbs, literal) || isPath(literal))
-	})
-}
-
 // condition returns the word of a request that brings on a step which only some turns take, or "".
 func (e extraction) condition(g group) string {
 	const fewest = 3
@@ -211,6 +161,9 @@ func (e extraction) condition(g group) string {
 			(taken[term] > taken[best] || slices.Contains(named, term)) && !slices.Contains(named, best) {
 			best = term
 		}
+	}
+	if g[0].isChore() && !slices.Contains(named, best) {
+		return "" // Checks come and go by chance.
 	}
 	return spelling[best]
 }

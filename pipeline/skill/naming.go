@@ -120,7 +120,7 @@ func (in *inputs) wordBeside(values []value) string {
 		}
 	}
 	for _, candidates := range [][]string{after, before} {
-		if word, n := commonest(candidates); 2*n > len(values) && len(terms(word)) > 0 {
+		if word, n := commonest(candidates); 2*n > len(values) && len(terms(word)) == 1 {
 			return word
 		}
 	}

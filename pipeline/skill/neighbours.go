@@ -82,3 +82,8 @@ func LoadedSkill(turns []domain.Turn) string {
 	}
 	return ""
 }
+
+// Fits reports whether a skill's description holds a good part of a turn's request.
+func Fits(file File, turn domain.Turn) bool {
+	return fit(terms(request(turn)), groundOf(file)) >= goodFit
+}

@@ -143,7 +143,7 @@ func (e extraction) remedies() (lines []Line) {
 	for _, actions := range e.actions {
 		for i, failed := range actions {
 			// In a chain, the last command is the likeliest to have failed.
-			if failed.ok || failed.kind != run || (i+1 < len(actions) && actions[i+1].step == failed.step) {
+			if failed.ok || failed.kind != run || failed.fetches() || (i+1 < len(actions) && actions[i+1].step == failed.step) {
 				continue
 			}
 			if worked, instead, ok := mending(failed, actions[i+1:]); ok {

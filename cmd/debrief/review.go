@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/decide"
+	"github.com/debrief-dev/debrief/jobs/review"
+)
+
+func init() { register(reviewCommand) }
+
+func reviewCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "review",
+		GroupID: groupDecide,
+		Short:   "Walk through proposals and repeated jobs, one key each",
+		Long: `Walk through the inbox and the repeated jobs that nobody has confirmed, best first.
+
+Keys: a approves, e edits in $VISUAL or $EDITOR, r rejects, s skips, q quits.
+Approving a repeated job marks its uncorrected turns ✅ and drafts its skill at
+once. With --json, the list is printed and nothing is asked.`,
+		Example: "  debrief run && debrief review",
+		Args:    cobra.NoArgs,
+		RunE: a.reading(func(ctx context.Context, w *jobs.Workspace, _ []string) error {
+			queue, err := review.Queue(ctx, w)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return printJSON(queue)
+			}
+			return (&sitting{app: a, w: w, queue: queue}).walk(ctx)
+		}),
+	}
+}
+
+// sitting is one walk through the queue.
+type sitting struct {
+	app   *app
+	w     *jobs.Workspace
+	queue []review.Item
+	// wording is the person's own text for the present proposal, if they have edited it.
+	wording string
+}
+
+func (r *sitting) say(show func(*screen)) { _ = output(r.app, 0, show) } // A closed terminal ends the next read.
+
+func (r *sitting) walk(ctx context.Context) error {
+	if len(r.queue) == 0 {
+		r.say(func(s *screen) { s.line("Nothing awaits you here. `debrief run` reads new sessions.") })
+		return nil
+	}
+	for at := 0; at < len(r.queue); {
+		item := r.queue[at]
+		r.say(func(s *screen) { r.show(s, item, at) })
+		key, err := askReviewKey(ctx, item)
+		if err != nil || key == keyQuit {
+			return err
+		}
+		if key == keyEdit {
+			if err := r.edit(ctx, *item.Proposal); err != nil {
+				warn("%v", err)
+			}
+			continue
+		}
+		drafts, err := r.act(ctx, item, key)
+		if errors.Is(err, domain.ErrNotFound) {
+			warn("it has been withdrawn meanwhile")
+		} else if err != nil {
+			// The person can mend it, or skip it.
+			if warn("%v", err); !isTerminal(os.Stdin) {
+				return exitError{code: exitFailed}
+			}
+			continue
+		}
+		r.wording = ""
+		at++
+		r.queue = slices.Insert(r.queue, at, drafts...)
+	}
+	r.say(func(s *screen) { s.line("\nThat was all.") })
+	return nil
+}
+
+// act carries out a key, and returns the drafts that came of it.
+func (r *sitting) act(ctx context.Context, item review.Item, key byte) ([]review.Item, error) {
+	switch {
+	case key == keySkip:
+		return nil, nil
+	case item.Proposal != nil:
+		decision := decide.Decision{ID: item.Proposal.ID, Verb: decide.Reject, By: r.w.Me(), Via: domain.ViaCommand}
+		if key == keyApprove {
+			decision.Verb, decision.Text = decide.Approve, r.wording
+		}
+		return nil, r.decide(ctx, *item.Proposal, decision)
+	case key == keyReject:
+		return nil, review.Dismiss(ctx, r.w, *item.Pattern)
+	}
+	drafts, whyNot, err := review.Confirm(ctx, r.w, *item.Pattern)
+	if err == nil && len(drafts) == 0 {
+		r.say(func(s *screen) { s.line("Confirmed. There is no draft: %s.", whyNot) })
+	}
+	return drafts, err
+}
+
+// decide applies a decision to the very words that were shown. Drafting may have changed them since.
+func (r *sitting) decide(ctx context.Context, shown domain.Proposal, decision decide.Decision) error {
+	now, err := r.w.Store.Proposal(ctx, shown.ID)
+	if err != nil {
+		return err
+	}
+	if decision.Verb == decide.Approve && decision.Text == "" && now.Text != shown.Text {
+		decision.Text = shown.Text
+	}
+	p, err := decide.Apply(ctx, r.w, decision)
+	if err == nil {
+		r.say(func(s *screen) { showDecided(s, r.w, p) })
+	}
+	return err
+}
