@@ -103,6 +103,9 @@ func bareAWSSecrets(text string) []secret {
 		for start > 0 && end > probe && isBase64(text[start-1]) {
 			start--
 		}
+		if start > 0 && start < end && text[start-1] == '\\' {
+			start++ // The letter of an escape such as \n.
+		}
 		if run := text[start:end]; len(run) == awsSecretLength && count(run, 'A', 'Z') >= 10 && count(run, 'a', 'z') >= 8 &&
 			strings.ContainsAny(run, "0123456789+/") && changesOfCase(run) >= 8 && !hasLongWord(run) {
 			found = append(found, secret{start, end, "aws-secret"})

@@ -45,9 +45,11 @@ type slackUser struct {
 
 // slackChannel turns one channel's messages into sessions: each thread, and the rest of each day.
 type slackChannel struct {
-	id       string
-	private  bool
-	users    map[string]slackUser
+	id      string
+	private bool
+	users   map[string]slackUser
+	// agents lists the members and bots that are agents. Empty means every bot.
+	agents   []string
 	messages map[string]slackMessage
 }
 
@@ -61,7 +63,9 @@ func (c *slackChannel) add(message slackMessage) {
 	}
 }
 
-func (c *slackChannel) isBot(user string) bool { return user == "USLACKBOT" || c.users[user].IsBot }
+func (c *slackChannel) isBot(user string) bool {
+	return user == "USLACKBOT" || c.users[user].IsBot || slices.Contains(c.agents, user)
+}
 
 func (c *slackChannel) byBot(m slackMessage) bool {
 	return m.BotID != "" || m.Subtype == "bot_message" || c.isBot(m.User)
@@ -70,7 +74,7 @@ func (c *slackChannel) byBot(m slackMessage) bool {
 func (c *slackChannel) finish(out *output) {
 	sessions := map[string][]slackMessage{}
 	for _, message := range c.messages {
-		if c.byBot(message) && len(out.SlackAgents) > 0 && !slices.Contains(out.SlackAgents, message.BotID) && !slices.Contains(out.SlackAgents, message.User) {
+		if c.byBot(message) && len(c.agents) > 0 && !slices.Contains(c.agents, message.BotID) && !slices.Contains(c.agents, message.User) {
 			continue
 		}
 		name := cmp.Or(message.ThreadTS, message.day)

@@ -40,7 +40,7 @@ func newSlackDay(out *output, file string) format {
 		if !listed {
 			channel = slackChannel{id: path.Base(folder), private: isDirect(path.Base(folder))}
 		}
-		channel.users, channel.messages = export.users, map[string]slackMessage{}
+		channel.users, channel.agents, channel.messages = export.users, out.SlackAgents, map[string]slackMessage{}
 		out.channel = &channel
 	}
 	day := slackDay{channel: out.channel}

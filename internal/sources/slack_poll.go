@@ -74,9 +74,9 @@ func (p SlackPoll) threads(history []slackMessage) []string {
 
 // read emits whole sessions' messages.
 func (p SlackPoll) read(out *output, private bool, messages []slackMessage) error {
-	channel := slackChannel{id: p.Channel, private: private, users: p.API.users, messages: map[string]slackMessage{}}
+	channel := slackChannel{id: p.Channel, private: private, users: p.API.users, agents: out.SlackAgents, messages: map[string]slackMessage{}}
 	for _, message := range messages {
-		if err := p.complete(out.ctx, &message); err != nil {
+		if err := p.complete(out.ctx, &channel, &message); err != nil {
 			return err
 		}
 		message.day = slackTime(message.TS).Date()
@@ -87,9 +87,9 @@ func (p SlackPoll) read(out *output, private bool, messages []slackMessage) erro
 }
 
 // complete finds out who wrote a message and, if a bot did, everyone who reacted to it.
-func (p SlackPoll) complete(ctx context.Context, message *slackMessage) error {
+func (p SlackPoll) complete(ctx context.Context, channel *slackChannel, message *slackMessage) error {
 	if message.BotID == "" {
-		if err := p.API.meet(ctx, message.User); err != nil || !p.API.users[message.User].IsBot {
+		if err := p.API.meet(ctx, message.User); err != nil || !channel.byBot(*message) {
 			return err
 		}
 	}
