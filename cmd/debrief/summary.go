@@ -16,6 +16,7 @@ import (
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/nightly"
 	"github.com/debrief-dev/debrief/jobs/report"
+	page "github.com/debrief-dev/debrief/writers/report"
 )
 
 // summaryWidth keeps a finding on one line of a usual terminal.
@@ -43,9 +44,7 @@ func (a *app) summarise(ctx context.Context, w *jobs.Workspace, result nightly.R
 	})
 }
 
-func counted(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
-}
+func counted(n int, noun string) string { return page.Counted(n, noun) }
 
 func showIntake(s *screen, result nightly.Result) {
 	read := "Nothing new to read."
@@ -105,7 +104,7 @@ func showWritten(s *screen, w *jobs.Workspace, result nightly.Result) {
 		s.line("This was a dry run: nothing was stored, written or sent.")
 		return
 	}
-	paths := []string{w.Config.Path(w.Config.Paths.Memory), w.Config.Path(w.Config.Paths.Preferences), report.Path(w, "html")}
+	paths := []string{w.Config.Path(w.Config.Paths.Memory), w.Config.Path(w.Config.Paths.Preferences), report.Path(w, page.HTML)}
 	for _, name := range result.Drafts {
 		paths = append(paths, w.StatePath("drafts", name, "SKILL.md"))
 	}

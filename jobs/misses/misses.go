@@ -137,3 +137,14 @@ func Decide(ctx context.Context, w *jobs.Workspace, id string, state domain.Miss
 	}
 	return Find(ctx, w, id)
 }
+
+// Breaches returns the live preferences under which their miss has recurred, which is S4.
+func Breaches(ctx context.Context, w *jobs.Workspace) ([]miss.Breach, error) {
+	live, err := w.Store.LivePreferences(ctx)
+	if err != nil || len(live) == 0 {
+		return nil, err
+	}
+	all, err := List(ctx, w)
+	gate := jobs.Gate(w.Config)
+	return miss.Breaches(all, miss.Covers(all, live, gate), gate), err
+}

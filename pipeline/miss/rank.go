@@ -33,12 +33,35 @@ func Groups(misses []domain.Miss, decisions map[string]domain.MissDecision) []do
 			byGroup[m.Group] = append(byGroup[m.Group], m)
 		}
 	}
-	groups, scores := []domain.MissGroup{}, map[string]int{}
+	groups := []domain.MissGroup{}
 	for id, members := range byGroup {
 		g := Describe(id, members, decisions[id])
 		if g.Sessions >= needs(members) {
-			groups, scores[id] = append(groups, g), score(g)
+			groups = append(groups, g)
 		}
+	}
+	return ranked(groups)
+}
+
+// Within cuts groups down to their misses from a time on, and ranks them by those. Each keeps its FirstAt.
+func Within(groups []domain.MissGroup, since domain.Time) (within []domain.MissGroup) {
+	if since == 0 {
+		return groups
+	}
+	for _, g := range groups {
+		if from := slices.IndexFunc(g.Misses, func(m domain.Miss) bool { return m.At >= since }); from >= 0 {
+			part := Describe(g.ID, g.Misses[from:], domain.MissDecision{State: g.State, At: g.DecidedAt})
+			part.FirstAt = g.FirstAt
+			within = append(within, part)
+		}
+	}
+	return ranked(within)
+}
+
+func ranked(groups []domain.MissGroup) []domain.MissGroup {
+	scores := make(map[string]int, len(groups))
+	for _, g := range groups {
+		scores[g.ID] = score(g)
 	}
 	slices.SortFunc(groups, func(a, b domain.MissGroup) int {
 		return cmp.Or(scores[b.ID]-scores[a.ID], b.Count-a.Count, cmp.Compare(b.LastAt, a.LastAt), cmp.Compare(a.ID, b.ID))

@@ -1,0 +1,123 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/jobs/yui"
+	"github.com/debrief-dev/debrief/pipeline/miss"
+	"github.com/debrief-dev/debrief/writers/report"
+)
+
+const longestItem = 200
+
+// misses returns the shareable groups that have misses in the period, and counts the private misses.
+func (m *material) misses(covers map[string][]domain.Proposal) (listed []report.Miss, private int) {
+	listed = []report.Miss{}
+	newSince := cmp.Or(m.since, m.now.Add(-week))
+	for _, g := range miss.Within(m.groups, m.since) {
+		if g.Private {
+			private += g.Count
+			continue
+		}
+		entry := report.Miss{MissGroup: g, New: g.FirstAt >= newSince, Quotes: quotes(g), Covers: []report.Item{}}
+		for _, p := range covers[g.ID] {
+			if !p.Private {
+				entry.Covers = append(entry.Covers, m.cover(g, p))
+			}
+		}
+		listed = append(listed, entry)
+	}
+	return listed, private
+}
+
+// quotes returns the latest words that add to the title.
+func quotes(g domain.MissGroup) []report.Quote {
+	const most = 3
+	found := []report.Quote{}
+	for _, m := range slices.Backward(g.Misses) {
+		text := cmp.Or(m.Quote, m.Request)
+		told := text == g.Failed || g.Worked != "" || (m.Kind == domain.MissError && strings.HasSuffix(text, g.Failed))
+		if text == "" || told || len(found) == most || slices.ContainsFunc(found, func(q report.Quote) bool { return q.Text == text }) {
+			continue
+		}
+		found = append(found, report.Quote{Turn: m.Turn, At: m.At, Text: text})
+	}
+	return found
+}
+
+func proposalItem(p domain.Proposal, status string) report.Item {
+	text := p.Text
+	if p.Kind == domain.KindSkill {
+		text = p.Name + ": " + p.Title
+	}
+	return report.Item{ID: p.ID, Kind: string(p.Kind), Text: inert.Line(cmp.Or(text, p.Title), longestItem), Status: status}
+}
+
+// cover says how a proposal stands to the group that it is meant to end.
+func (m *material) cover(g domain.MissGroup, p domain.Proposal) report.Item {
+	item := proposalItem(p, "proposed "+string(p.Kind))
+	task := slices.IndexFunc(m.tasks, func(t domain.Task) bool { return t.Proposal == p.ID })
+	switch {
+	case task >= 0:
+		item.ID, item.Kind, item.Status = m.tasks[task].ID, "task", "task "+string(m.tasks[task].State)
+	case p.Live():
+		item.Status = "live " + string(p.Kind) + ", held since " + p.DecidedAt.Date()
+		if again := len(miss.Since(g, p, m.gate)); again > 0 {
+			item.Status = fmt.Sprintf("live %s, broken %s since %s", p.Kind, report.Counted(again, "time"), p.DecidedAt.Date())
+		}
+	}
+	if p.BrokenRule() {
+		item.Status = fmt.Sprintf("rule exists, broken %s (%s; %s)", report.Counted(p.Weight, "time"), p.Subject, item.Status)
+	}
+	return item
+}
+
+// inFlight lists what awaits a person, then unfinished tasks, then the skills and preferences in force.
+func (m *material) inFlight() []report.Item {
+	waiting, live := []report.Item{}, []report.Item{}
+	for _, p := range m.proposals {
+		switch {
+		case p.Private:
+		case p.PullRequest != "":
+			waiting = append(waiting, proposalItem(p, "in review at "+p.PullRequest))
+		case p.State == domain.Proposed && p.BrokenRule():
+			waiting = append(waiting, proposalItem(p, "rule exists, broken "+report.Counted(p.Weight, "time")))
+		case p.State == domain.Proposed:
+			waiting = append(waiting, proposalItem(p, "awaits you"))
+		case p.Live() && (p.Kind == domain.KindSkill || p.Kind == domain.KindPreference):
+			live = append(live, proposalItem(p, "live since "+p.DecidedAt.Date()))
+		}
+	}
+	for _, t := range m.tasks {
+		if !t.Private && t.State != domain.TaskDone {
+			waiting = append(waiting, report.Item{ID: t.ID, Kind: "task", Text: inert.Line(t.Title, longestItem), Status: string(t.State)})
+		}
+	}
+	return append(waiting, live...)
+}
+
+func (m *material) cull() []report.Item {
+	items := []report.Item{}
+	for _, d := range m.doubts {
+		if !d.Private {
+			items = append(items, report.Item{ID: d.ID, Kind: string(domain.KindPreference), Text: inert.Line(d.Text, longestItem), Status: d.Claim + "; still want it?"})
+		}
+	}
+	return items
+}
+
+func messages(list []yui.Item, verb string) []report.Item {
+	items := make([]report.Item, len(list))
+	for i, message := range list {
+		items[i] = report.Item{ID: message.Turn, Kind: "suggestion", Text: inert.Line(message.Text, longestItem), Status: verb + " on " + message.At.Date()}
+		if message.Priority {
+			items[i].Status = "🔥 priority since " + message.At.Date()
+		}
+	}
+	return items
+}
