@@ -52,6 +52,7 @@ func (q *Queue) Events(ctx context.Context, stream io.Reader, name string) error
 	if all.Size == 0 {
 		return BadEvents{name + " holds no event; see `debrief schema event`"}
 	}
+	all.Evidence = withPrivacy(q.w, all.Evidence)
 	if q.commitWithOthers(ctx, all) == nil {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/recall"
 )
@@ -17,6 +18,7 @@ const longestNap = 30 * time.Second
 // Serve runs jobs as they fall due, one at a time, until stop is closed. A job
 // that is running then goes on until it finishes or ctx ends.
 func Serve(ctx context.Context, w *jobs.Workspace, stop <-chan struct{}) {
+	ctx = store.InBackground(ctx)
 	for {
 		select {
 		case <-time.After(tick(ctx, w, table(w), stop)):
