@@ -35,10 +35,8 @@ type database struct {
 	pool     *sqlx.DB
 	postgres bool
 	// path is the SQLite file.
-	path string
-	// writer queues this process's SQLite transactions, which is fairer and
-	// faster than SQLite's sleeping and trying again.
-	writer    sync.Mutex
+	path      string
+	writer    writerQueue
 	rewritten sync.Map
 }
 
@@ -96,8 +94,7 @@ func (s *Store) Tx(ctx context.Context, do func(tx *Store) error) error {
 		return do(s)
 	}
 	if !s.postgres {
-		s.writer.Lock()
-		defer s.writer.Unlock()
+		defer s.writer.enter(ctx)()
 	}
 	begun, err := s.pool.BeginTxx(ctx, nil)
 	if err != nil {
