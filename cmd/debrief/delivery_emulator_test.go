@@ -3,6 +3,8 @@
 package main
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -145,4 +147,30 @@ func TestEmulatedCardIsDecidedByItsOwner(t *testing.T) {
 	e.night(domain.Proposed)
 	e.ok(owner.AddReaction("white_check_mark", slack.NewRefToMessage(direct.ID, history.Messages[0].Timestamp)))
 	mustHold(t, e.read(".claude/skills/"+e.night(domain.Active).Name+"/SKILL.md"), "make migration")
+}
+
+func TestEmulatedIssueFinishesItsTask(t *testing.T) {
+	e := newEmulated(t, "DEBRIEF_GITHUB_ISSUES=true")
+	for i := range 3 {
+		e.pipe(fmt.Sprintf(`{"type":"turn","session":"x%d","id":"t1","at":"2026-03-25T09:00:00Z","user":"u1","prompt":"Show the weekly revenue totals","reply":"Revenue is 42."}
+{"type":"reaction","session":"x%[1]d","turn":"t1","at":"2026-03-25T09:01:00Z","user":"u1","emoji":"❌"}
+`, i), "ingest", "-")
+	}
+	e.run("run")
+	for _, p := range runJSON[[]domain.Proposal](e.user, "inbox") {
+		if p.Kind == domain.KindRule {
+			e.run("approve", p.ID)
+			break
+		}
+	}
+	e.run("run")
+	e.run("run")
+	issues, _, err := e.GitHub.Issues.ListByRepo(t.Context(), emulator.Owner, emulator.Name, &github.IssueListByRepoOptions{Labels: []string{"debrief"}})
+	if issues = slices.DeleteFunc(issues, func(i *github.Issue) bool { return i.IsPullRequest() }); err != nil || len(issues) != 1 {
+		t.Fatalf("%d issues, %v", len(issues), err)
+	}
+	_, _, err = e.GitHub.Issues.Edit(t.Context(), emulator.Owner, emulator.Name, issues[0].GetNumber(), &github.IssueRequest{State: new("closed")})
+	e.ok(err)
+	e.run("run")
+	mustHold(t, e.run("tasks", "--json"), `"state": "done"`)
 }

@@ -1,7 +1,6 @@
 package deliver
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/debrief-dev/debrief/internal/domain"
@@ -31,7 +30,7 @@ func (b branches) parcels(ctx context.Context, actions map[string]domain.Action)
 	}
 	for _, p := range proposals {
 		action := actions[p.ID]
-		if standing := action.Receipt.Standing; standing != "" && standing != domain.StandingOpen {
+		if settled(action) {
 			parcels = append(parcels, parcel{subject: p.ID, version: action.Wanted})
 			continue
 		}
@@ -54,7 +53,7 @@ func (b branches) parcels(ctx context.Context, actions map[string]domain.Action)
 }
 
 func (b branches) send(ctx context.Context, action *domain.Action, change branch.Change) error {
-	if err := b.listen(ctx, action); err != nil || cmp.Or(action.Receipt.Standing, domain.StandingOpen) != domain.StandingOpen {
+	if err := b.listen(ctx, action); err != nil || settled(*action) {
 		return err
 	}
 	if err := push(ctx, b.repo, change, action); err != nil {

@@ -111,8 +111,7 @@ func TestDecidingByCommandRemovesTheLocalBranch(t *testing.T) {
 	s := newScene(t, withGit)
 	p := s.propose("release")
 	s.night()
-	_, err := decide.Apply(t.Context(), s.w, decide.Decision{ID: p.ID, Verb: decide.Reject, Via: domain.ViaCommand})
-	s.ok(err)
+	s.decide(p.ID, decide.Reject)
 	s.night()
 	equal(s, "branches", s.git("branch", "--list", "debrief/*"), "")
 }

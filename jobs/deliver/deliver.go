@@ -61,35 +61,8 @@ func Run(ctx context.Context, w *jobs.Workspace) (Result, error) {
 	if err := observe(ctx, w); err != nil {
 		return o.result, err
 	}
-	err := o.each(ctx, func(r route) error { return o.deliver(ctx, r, "") })
+	err := o.each(ctx, o.deliver)
 	return o.result, err
-}
-
-// Plan is the first half of Run: it records the actions, and returns the keys of those that are pending.
-func Plan(ctx context.Context, w *jobs.Workspace) (keys []string, err error) {
-	if err := observe(ctx, w); err != nil {
-		return nil, err
-	}
-	o := newOutbox(w)
-	err = o.each(ctx, func(r route) error {
-		pending, _, err := o.plan(ctx, r)
-		for _, item := range pending {
-			keys = append(keys, item.action.Key)
-		}
-		return err
-	})
-	return keys, err
-}
-
-// Send carries out one of Plan's actions, as the store now has it. One that is no longer pending is left alone.
-func Send(ctx context.Context, w *jobs.Workspace, key string) error {
-	o := newOutbox(w)
-	return o.each(ctx, func(r route) error {
-		if !strings.HasPrefix(key, r.keyPrefix()) {
-			return nil
-		}
-		return o.deliver(ctx, r, key)
-	})
 }
 
 // Sync reads the decisions that people made on pull requests, branches and cards. A dry run reads none.
@@ -98,18 +71,18 @@ func Sync(ctx context.Context, w *jobs.Workspace) error {
 		return nil
 	}
 	o := newOutbox(w)
-	return o.each(ctx, func(r route) error { return o.listen(ctx, r) })
+	return o.each(ctx, o.listen)
 }
 
 // each visits the routes under the outbox's lock, and reports the failures that they met.
-func (o *outbox) each(ctx context.Context, visit func(route) error) error {
+func (o *outbox) each(ctx context.Context, visit func(context.Context, route) error) error {
 	routes := routesOf(o.w)
 	if len(routes) == 0 {
 		return nil
 	}
 	err := o.w.Store.Exclusively(ctx, "outbox", func() error {
 		for _, r := range routes {
-			if err := visit(r); err != nil {
+			if err := visit(ctx, r); err != nil {
 				return err
 			}
 		}

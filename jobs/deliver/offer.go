@@ -61,15 +61,11 @@ func evidenceOf(ctx context.Context, w *jobs.Workspace, p domain.Proposal) (evid
 
 func skillOffer(settings *config.Config, p domain.Proposal, evidence github.Evidence) offer {
 	skill := skillFile(settings, p)
-	o := offer{text: github.SkillText(p, evidence)}
+	o := offer{text: github.SkillText(p, evidence), quoted: evidence.Quotable()}
 	o.change = branch.Change{Branch: branchOf(p.ID), Message: o.text.Title,
 		Files: []branch.File{{Path: skill, Content: proposedText(p), Base: p.Draft.Base}}}
-	if !evidence.Quotes {
-		return o
-	}
-	o.quoted = domain.TurnIDs(evidence.Turns)
 	// The cases may quote any of the evidence, so one private turn keeps them all at home.
-	if p.Draft.Evals != "" && proposedText(p) != "" && len(evidence.Turns) == len(p.Evidence) {
+	if evidence.Quotes && p.Draft.Evals != "" && proposedText(p) != "" && len(evidence.Turns) == len(p.Evidence) {
 		o.change.Files = append(o.change.Files, branch.File{Path: path.Join(path.Dir(skill), "evals", "evals.json"), Content: p.Draft.Evals})
 	}
 	return o

@@ -89,7 +89,7 @@ func rank(action domain.Action) int {
 
 // places is 1 for an action that awaits a person, or may do.
 func places(action domain.Action) int {
-	if action.TriedAt != 0 && cmp.Or(action.Receipt.Standing, domain.StandingOpen) == domain.StandingOpen {
+	if action.TriedAt != 0 && !settled(action) {
 		return 1
 	}
 	return 0
@@ -109,20 +109,17 @@ func (o *outbox) record(ctx context.Context, pending []item) error {
 	})
 }
 
-// deliver carries out a route's pending actions, or only the one with this key.
-func (o *outbox) deliver(ctx context.Context, r route, only string) error {
+// deliver carries out a route's pending actions.
+func (o *outbox) deliver(ctx context.Context, r route) error {
 	pending, open, err := o.plan(ctx, r)
 	if err != nil {
 		return err
 	}
 	for _, it := range pending {
-		if only != "" && it.action.Key != only {
-			continue
-		}
 		action := &it.action
 		open -= places(*action)
 		switch {
-		case action.TriedAt == 0 && action.Wanted == "":
+		case action.Wanted == "" && (action.TriedAt == 0 || r.takeBack == nil):
 			err = o.w.Store.DeleteAction(ctx, action.Key)
 		case action.TriedAt == 0 && r.maxOpen > 0 && open >= r.maxOpen:
 			err = o.settle(ctx, r, action, held{fmt.Errorf("%d already await an answer, and %s is %d", open, r.setting, r.maxOpen)})

@@ -81,8 +81,7 @@ func TestApprovingLaterUndoesAClosing(t *testing.T) {
 	s.night()
 	s.github.SetState(1, "closed")
 	s.night()
-	_, err := decide.Apply(t.Context(), s.w, decide.Decision{ID: p.ID, Verb: decide.Approve, Via: domain.ViaCommand})
-	s.ok(err)
+	s.decide(p.ID, decide.Approve)
 	s.night()
 	s.state(p.ID, domain.Active)
 }
@@ -297,13 +296,10 @@ func TestWorkersSendEachActionOnce(t *testing.T) {
 	s := newScene(t, withGitHub, withSlack, withHoncho)
 	s.propose("release")
 	s.aboutMe("s/t1", "ann", "You like tables.")
-	keys, err := Plan(t.Context(), s.w)
-	s.ok(err)
-	equal(s, "keys", len(keys), 3)
 	var workers sync.WaitGroup
-	for i := range 4 * len(keys) {
+	for range 8 {
 		workers.Go(func() {
-			if err := Send(t.Context(), s.w, keys[i%len(keys)]); err != nil {
+			if _, err := Run(t.Context(), s.w); err != nil {
 				t.Error(err)
 			}
 		})

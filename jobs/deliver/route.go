@@ -21,10 +21,9 @@ type route struct {
 	setting string
 
 	// parcels returns what should exist, most important first. It is given the actions by subject, and uses no network.
-	parcels  func(context.Context, map[string]domain.Action) ([]parcel, error)
-	takeBack step
-	// listen reads what people have done with an effect. It may be nil.
-	listen step
+	parcels func(context.Context, map[string]domain.Action) ([]parcel, error)
+	// listen reads what people have done with an effect. Either may be nil.
+	takeBack, listen step
 }
 
 // step works on one effect, and keeps the action's receipt true. It may be repeated.
@@ -47,10 +46,10 @@ type parcel struct {
 // held is why an action waits for a person or a limit. It is no failure.
 type held struct{ error }
 
-func (r route) keyPrefix() string { return strings.ReplaceAll(string(r.kind), " ", "-") }
+func (h held) Unwrap() error { return h.error }
 
 func (r route) key(p parcel) string {
-	return domain.NewID(r.keyPrefix(), r.destination, p.subject, p.identity)
+	return domain.NewID(strings.ReplaceAll(string(r.kind), " ", "-"), r.destination, p.subject, p.identity)
 }
 
 // routesOf returns the routes that the user has set up. Pull requests come before the cards that link to them.
@@ -58,7 +57,10 @@ func routesOf(w *jobs.Workspace) (routes []route) {
 	settings := w.Config
 	switch {
 	case settings.GitHub.Repo != "":
-		routes = append(routes, pullRoute(&repository{w: w}))
+		r := &repository{w: w}
+		if routes = append(routes, pullRoute(r)); settings.GitHub.Issues {
+			routes = append(routes, issueRoute(r))
+		}
 	case settings.GitHub.Local:
 		routes = append(routes, branchRoute(w))
 	}

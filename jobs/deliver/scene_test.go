@@ -12,6 +12,7 @@ import (
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/fakes"
 	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/decide"
 	"github.com/debrief-dev/debrief/jobs/jobstest"
 )
 
@@ -121,6 +122,12 @@ func (s *scene) proposal(id string) domain.Proposal {
 	p, err := s.w.Store.Proposal(s.Context(), id)
 	s.ok(err)
 	return p
+}
+
+func (s *scene) decide(id string, verb decide.Verb) {
+	s.Helper()
+	_, err := decide.Apply(s.Context(), s.w, decide.Decision{ID: id, Verb: verb, Via: domain.ViaCommand})
+	s.ok(err)
 }
 
 func (s *scene) state(id string, want domain.ProposalState) {

@@ -36,10 +36,18 @@ const (
 type Evidence struct {
 	// Turns are oldest first, and all shareable.
 	Turns []domain.Turn
-	// Traced are the shareable turns that a skill's lines cite. Those of its pitfalls are not in Turns.
+	// Traced are the shareable turns that the text points to, such as those of a skill's pitfalls.
 	Traced []domain.Turn
 	// Quotes allows people's words, and the ids that would name their sessions.
 	Quotes bool
+}
+
+// Quotable returns the ids of the turns whose words may be sent.
+func (e Evidence) Quotable() []string {
+	if !e.Quotes {
+		return nil
+	}
+	return domain.Set(domain.TurnIDs(e.Turns), domain.TurnIDs(e.Traced))
 }
 
 // quoted returns the turns whose prompts a body shows: the latest few that differ.

@@ -34,7 +34,7 @@ func (m Message) blocks(id string) []api.Block {
 	plain := func(text string) *api.TextBlockObject {
 		return api.NewTextBlockObject(api.PlainTextType, text, false, false)
 	}
-	blocks := []api.Block{api.NewSectionBlock(plain(escape(m.Title)), nil, nil, api.SectionBlockOptionBlockID(id))}
+	blocks := []api.Block{api.NewSectionBlock(plain(Escape(m.Title)), nil, nil, api.SectionBlockOptionBlockID(id))}
 	for _, part := range m.Parts {
 		blocks = append(blocks, api.NewDividerBlock())
 		for _, text := range sections(part) {
@@ -42,7 +42,7 @@ func (m Message) blocks(id string) []api.Block {
 		}
 	}
 	if m.Link != "" {
-		blocks = append(blocks, api.NewSectionBlock(api.NewTextBlockObject(api.MarkdownType, "<"+escape(m.Link)+">", false, true), nil, nil))
+		blocks = append(blocks, api.NewSectionBlock(api.NewTextBlockObject(api.MarkdownType, "<"+Escape(m.Link)+">", false, true), nil, nil))
 	}
 	return blocks
 }
@@ -53,7 +53,7 @@ func sections(text string) []string {
 	for line := range strings.Lines(strings.TrimSpace(text)) {
 		// Escaping makes a character five at most.
 		for piece := range slices.Chunk([]rune(line), sectionLimit/5) {
-			escaped := escape(string(piece))
+			escaped := Escape(string(piece))
 			if len(all[len(all)-1])+len(escaped) > sectionLimit {
 				all = append(all, "")
 			}
@@ -66,7 +66,8 @@ func sections(text string) []string {
 	return slices.DeleteFunc(all, func(section string) bool { return strings.TrimSpace(section) == "" })
 }
 
-func escape(text string) string {
+// Escape keeps text from mentioning anyone or linking anywhere.
+func Escape(text string) string {
 	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(inert.Plain(text))
 }
 

@@ -61,7 +61,7 @@ func (c Client) Find(ctx context.Context, to, key string, since time.Time) (Post
 
 // Put posts a message where Find found none, or else updates the one that is there.
 func (c Client) Put(ctx context.Context, at Posted, key string, message Message) (Posted, error) {
-	options := []api.MsgOption{api.MsgOptionText(escape(message.Title), false), api.MsgOptionBlocks(message.blocks(blockPrefix + key)...)}
+	options := []api.MsgOption{api.MsgOptionText(Escape(message.Title), false), api.MsgOptionBlocks(message.blocks(blockPrefix + key)...)}
 	if at.TS != "" {
 		_, _, _, err := c.api.UpdateMessageContext(ctx, at.Channel, at.TS, options...)
 		return at, failed("update the message", unlessGone(err))

@@ -27,3 +27,14 @@ CREATE TABLE observations (
     FOREIGN KEY (ws, session) REFERENCES sessions (ws, id) ON DELETE CASCADE
 );
 CREATE INDEX observations_session ON observations (ws, session);
+
+-- The small edit that a model drafted for an approved rule. An empty path means that none fits.
+CREATE TABLE rule_edits (
+    ws       TEXT NOT NULL,
+    proposal TEXT NOT NULL,
+    path     TEXT NOT NULL,
+    base     TEXT NOT NULL,
+    content  TEXT NOT NULL,
+    PRIMARY KEY (ws, proposal),
+    FOREIGN KEY (ws, proposal) REFERENCES proposals (ws, id) ON DELETE CASCADE
+);
