@@ -174,7 +174,7 @@ func TestAfterAFaultyModelARerunEndsAsACleanRunDoes(t *testing.T) {
 
 // BenchmarkParallelCalls reports how much faster four calls at once are than one, with a model that takes a second.
 func BenchmarkParallelCalls(b *testing.B) {
-	const sessions = 16
+	const sessions = 40
 	timed := func(parallel string) float64 {
 		u, _ := reflecting(b, sessions, slowPortLesson(time.Second), "DEBRIEF_REFLECT_PARALLEL="+parallel)
 		start := time.Now()

@@ -39,7 +39,7 @@ func (s *Store) Import(ctx context.Context, in io.Reader) (rows int, err error) 
 			return errors.New("the file is cut short; export it again")
 		}
 		rows = load.rows
-		return tx.resetStages(ctx)
+		return nil
 	})
 	return rows, err
 }
