@@ -88,11 +88,12 @@ type LedgerEntry struct {
 type Question string
 
 // The questions: whether to keep a line, what it is about, whether to forget
-// another to make room for it, and whether an old one is still wanted.
+// another to make room for it, whether to forget one, and whether one is still wanted.
 const (
 	AskConfirm Question = "confirm"
 	AskClarify Question = "clarify"
 	AskRoom    Question = "room"
+	AskForget  Question = "forget"
 	AskCull    Question = "cull"
 )
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 )
@@ -52,7 +53,7 @@ func (s *Store) UnquoteExchanges(ctx context.Context) error {
 	return s.do(ctx, `UPDATE exchanges SET ask = '', say = '' WHERE ws = $1 AND (ask <> '' OR say <> '')`)
 }
 
-// TurnsBefore returns the last few turns of a session that come before one of them, the latest first and without steps.
+// TurnsBefore returns the last few turns of a session that come before one of them, in order and without steps.
 func (s *Store) TurnsBefore(ctx context.Context, turn domain.Turn, limit int) ([]domain.Turn, error) {
 	ids, err := all[string](ctx, s, `SELECT id FROM turns WHERE ws = $1 AND session = $2 AND at <= $3
 		ORDER BY at DESC, seq DESC, LENGTH(id) DESC, id DESC LIMIT $4`, turn.Session, turn.At, limit+1)
@@ -60,11 +61,5 @@ func (s *Store) TurnsBefore(ctx context.Context, turn domain.Turn, limit int) ([
 		return nil, err
 	}
 	turns, err := s.TurnTexts(ctx, ids)
-	var before []domain.Turn
-	for i := len(turns) - 1; i >= 0; i-- {
-		if domain.CompareTurns(turns[i], turn) < 0 {
-			before = append(before, turns[i])
-		}
-	}
-	return before, err
+	return slices.DeleteFunc(turns, func(t domain.Turn) bool { return domain.CompareTurns(t, turn) >= 0 }), err
 }

@@ -1,11 +1,117 @@
-// Package corrections finds lasting feedback in history. It is not a public API.
+// Package corrections finds lasting feedback in history, and looks up what any
+// correction is about and what already covers it. It is not a public API.
 package corrections
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
 
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/preferences"
+	"github.com/debrief-dev/debrief/pipeline/feedback"
 )
 
-// Propose puts the lasting corrections found in history in the inbox.
-func Propose(context.Context, *jobs.Workspace) error { return nil }
+// Propose puts the lasting corrections found in history in the inbox, and records where preferences were exercised.
+func Propose(ctx context.Context, w *jobs.Workspace) error {
+	gate := jobs.Gate(w.Config)
+	if err := w.Store.UnquoteExchanges(ctx); err != nil {
+		return err
+	}
+	err := w.Store.EachChanged(ctx, "corrections", func(tx *store.Store, page []domain.Conversation) error {
+		var turns []domain.Turn
+		for _, c := range page {
+			turns = append(turns, c.Turns...)
+		}
+		if err := preferences.RecordUses(ctx, tx, gate, turns); err != nil {
+			return err
+		}
+		return scan{tx, gate, ModelName(w)}.update(ctx, page, domain.TurnIDs(turns))
+	})
+	if err != nil {
+		return err
+	}
+	// What a model did not judge is proposed as the rules judged it.
+	unjudged := judgePending(ctx, w, gate)
+	if err := gatherIfChanged(ctx, w, gate); err != nil {
+		return err
+	}
+	return unjudged
+}
+
+// gatherIfChanged looks again when the store or a rule file has changed.
+func gatherIfChanged(ctx context.Context, w *jobs.Workspace, gate *feedback.Gate) error {
+	const stage = "correction proposals"
+	files, err := readRuleFiles(w)
+	if err != nil {
+		return err
+	}
+	last, err := w.Store.Fact(ctx, stage)
+	if err != nil {
+		return err
+	}
+	done := false
+	do := func(int64) error {
+		done = true
+		return w.Store.Tx(ctx, func(tx *store.Store) error {
+			return errors.Join(gather(ctx, tx, gate, files), tx.SetFact(ctx, stage, files.digest()))
+		})
+	}
+	if err := w.Store.IfChanged(ctx, stage, do); err != nil || done || last == files.digest() {
+		return err
+	}
+	return do(0)
+}
+
+func gather(ctx context.Context, tx *store.Store, gate *feedback.Gate, files ruleFiles) error {
+	corrections, err := tx.Corrections(ctx)
+	if err != nil {
+		return err
+	}
+	if len(corrections) == 0 {
+		return tx.SyncProposals(ctx, feedback.FromHistory, nil)
+	}
+	standing, err := files.standing(ctx, tx, gate)
+	if err != nil {
+		return err
+	}
+	var ours []domain.Proposal
+	for _, p := range standing.Gather(corrections) {
+		if p.Maker != feedback.FromConversation {
+			ours = append(ours, p)
+		} else if err := tx.Propose(ctx, p); err != nil {
+			return err
+		}
+	}
+	if err := tx.SyncProposals(ctx, feedback.FromHistory, ours); err != nil {
+		return err
+	}
+	return enter(ctx, tx, ours, corrections)
+}
+
+// enter records in the ledger the proposals that it does not have yet.
+func enter(ctx context.Context, tx *store.Store, proposals []domain.Proposal, corrections []domain.Correction) error {
+	place := make(map[string]int, len(corrections))
+	for i, c := range corrections {
+		place[c.Turn] = i
+	}
+	for _, p := range proposals {
+		entry, err := tx.LastProposed(ctx, p.ID)
+		if err != nil {
+			return err
+		}
+		if entry.Proposal != "" {
+			continue
+		}
+		latest := corrections[place[slices.MaxFunc(p.Evidence, func(a, b string) int { return place[a] - place[b] })]]
+		err = tx.RecordProposed(ctx, domain.LedgerEntry{Proposal: p.ID, Turn: latest.Turn, At: latest.At, User: latest.User,
+			Tier: p.Kind.Tier(), Referent: latest.Referent, Origin: domain.OriginHistory})
+		if err != nil {
+			return fmt.Errorf("enter %s in the ledger: %w", p.ID, err)
+		}
+	}
+	return nil
+}

@@ -1,10 +1,12 @@
 package feedback
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
 )
 
 // Answer is how a message answers our question. The zero value is a change of subject.
@@ -86,7 +88,7 @@ func (g *Gate) reworded(m message, rest int, line string, answered bool) string 
 	case shared > 0 && (theirs.instructs || announced || (start > rest || saidNo) && 2*shared >= len(ours.Terms)), announced && len(theirs.Terms) > 1:
 		return text
 	case announced:
-		return strings.TrimRight(line, ".。 ") + " (" + strings.TrimRight(text, ".。") + ")"
+		return Qualified(line, text)
 	}
 	return ""
 }
@@ -98,14 +100,32 @@ func (g *Gate) echoes(m message, rest int, line string) bool {
 	return shared > 0 || len(theirs.Terms) == 0
 }
 
-// Keeps reads the answer to "still want it?": Yes to keep the line, No to forget it.
-func (g *Gate) Keeps(prompt string) Answer {
-	m := g.read(prompt)
-	if len(m.tokens) == 0 || m.tokens[0].asks || m.after(0, yes, no, courtesy, keeping, dropping) < len(m.tokens) {
+// Keeps reads the answer to "still want it?".
+func (g *Gate) Keeps(prompt string) Answer { return g.read(prompt).choice(keeping, dropping) }
+
+// Forgets reads the answer to "shall I forget it?".
+func (g *Gate) Forgets(prompt string) Answer { return g.read(prompt).choice(dropping, keeping) }
+
+// choice reads a bare yes or no, or words that name the choice itself, which count for more.
+func (m message) choice(agreeing, refusing list) Answer {
+	switch {
+	case len(m.tokens) == 0 || m.tokens[0].asks || m.after(0, yes, no, courtesy, agreeing, refusing) < len(m.tokens):
 		return Answer{}
+	case m.has(agreeing) != m.has(refusing) && (!m.has(negation) || m.tokens[0].closes):
+		return Answer{Yes: m.has(agreeing), No: m.has(refusing)}
 	}
-	keep := m.has(keeping) && !m.has(dropping) || m.has(yes) && !m.has(no, dropping)
-	return Answer{Yes: keep, No: !keep && m.has(no, dropping)}
+	return Answer{Yes: m.has(yes) && !m.has(no), No: m.has(no, negation)}
+}
+
+// IsQuestion reports whether a message starts with a question.
+func (g *Gate) IsQuestion(prompt string) bool {
+	m := g.read(prompt)
+	return len(m.tokens) > 0 && m.tokens[0].asks
+}
+
+// Qualified returns a line with a few words that say what it is about.
+func Qualified(line, about string) string {
+	return fmt.Sprintf("%s (%s)", strings.TrimRight(line, ".。!"), strings.TrimRight(inert.Line(about, LongestLine/2), ".。"))
 }
 
 // Request is what a person asks about their own preferences.

@@ -39,6 +39,8 @@ type Finding struct {
 	Plain bool `json:"plain"`
 	// Lasting means that it sounds meant for the future too.
 	Lasting bool `json:"lasting"`
+	// Firm means that the marker is more than a hint.
+	Firm bool `json:"-"`
 	// Sentence is the one that holds the marker.
 	Sentence string `json:"-"`
 }
@@ -56,8 +58,9 @@ func (m message) check(reply string) Finding {
 	for _, in := range []list{plain, lasting, pointed, directive, corrective, refusal, hint} {
 		for _, marker := range m.all(in) {
 			if about := m.referentOf(marker, reply); about != "" {
-				return Finding{Hit: true, Marker: m.quote(marker), Referent: about, Sentence: m.span(m.sentence(m.sentenceOf(marker))),
-					Plain: reply != "" && m.isPlain(reply), Lasting: len(m.lastingSentences(false)) > 0}
+				return Finding{Hit: true, Marker: m.quote(marker), Referent: about, Firm: in != hint && in != refusal && in != corrective || m.has(habit),
+					Sentence: m.span(m.sentence(m.sentenceOf(marker))),
+					Plain:    reply != "" && m.isPlain(reply), Lasting: len(m.lastingSentences(false)) > 0}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package feedback
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,9 +17,20 @@ import (
 // LongestLine is the most characters in a preference.
 const LongestLine = 300
 
-// ByRules is stage B with no model. The line is the person's own words.
-func (g *Gate) ByRules(prompt string, about domain.Referent) domain.Judgement {
-	m := g.read(prompt)
+// ByRules is stage B with no model, on a turn that stage A hit. The line is the person's own words.
+func (g *Gate) ByRules(turn domain.Turn, found Finding, about domain.Referent) domain.Correction {
+	const short = 200
+	m := g.read(turn.Typed())
+	c := domain.Correction{Turn: turn.ID, User: turn.User, At: turn.At, Private: !turn.Shareable(), Referent: about.ID,
+		Digest: domain.Digest(m.text, about.ID, about.Text), Judgement: g.judge(m, about)}
+	if len(m.text) > short {
+		m.text = found.Sentence
+	}
+	c.Said = cmp.Or(c.Line, Tidy(m.text))
+	return c
+}
+
+func (g *Gate) judge(m message, about domain.Referent) domain.Judgement {
 	sentences := m.lastingSentences(about.Job != "")
 	j := domain.Judgement{Lasting: len(sentences) > 0, Kind: domain.KindPreference, Model: domain.NoModel}
 	if said := m.all(directive); !j.Lasting && len(said) > 0 && !m.inSentence(m.sentenceOf(said[0])).has(once) {

@@ -19,6 +19,8 @@ type slot struct {
 	suffix  string
 	// gap stands for a few words of the same clause.
 	gap bool
+	// comma stands for the break between two clauses of a sentence.
+	comma bool
 	// absent slots take no words: they hold where their options do not follow.
 	absent bool
 }
@@ -38,8 +40,8 @@ func parsePhrase(text string, in list, slots map[string]slot) phrase {
 			p.closes = true
 		case "?":
 			p.asks = true
-		case "*":
-			p.slots = append(p.slots, slot{gap: true})
+		case "*", ",":
+			p.slots = append(p.slots, slot{gap: field == "*", comma: field == ","})
 		default:
 			options, absent := strings.CutPrefix(field, "!")
 			s, known := slots[options]
@@ -88,6 +90,9 @@ func (p *phrase) matchSlots(slots []slot, tokens []token, start, at int) int {
 	}
 	clause := tokens[at:]
 	if at > start && tokens[at-1].closes {
+		if slots[0].comma && len(clause) > 0 && clause[0].sentence == tokens[at-1].sentence {
+			return p.matchSlots(slots[1:], tokens, at, at)
+		}
 		clause = nil
 	}
 	var lengths [longestGap + 1]int
@@ -104,7 +109,7 @@ func (s slot) lengths(clause []token, lengths []int) []int {
 	switch {
 	case s.gap:
 		lengths = append(lengths, 0)
-		for n := 0; n < min(longestGap, len(clause)) && !clause[n].closes; n++ {
+		for n := 0; n < min(longestGap, len(clause)) && (n == 0 || !clause[n-1].closes); n++ {
 			lengths = append(lengths, n+1)
 		}
 	case len(clause) == 0:

@@ -28,7 +28,7 @@ func (g *Gate) Resolve(prompt string, c Candidates) domain.Referent {
 	isNamed := func(r domain.Referent) bool {
 		return sharesAny(words.Terms(r.Job), slices.Concat(said.outputs, said.Terms))
 	}
-	isQuoted := func(r domain.Referent) bool { return said.Touches(words.Distinct(r.Text)) }
+	isQuoted := func(r domain.Referent) bool { return said.Describes(r.Text) }
 	// "This morning's list" is some job's work, whatever was said since.
 	isOutput := func(r domain.Referent) bool { return len(said.outputs) > 0 && r.Job != "" }
 	for _, fits := range []func(domain.Referent) bool{isNamed, isQuoted, isOutput} {

@@ -90,6 +90,12 @@ func (s Stance) Relate(other Stance) Relation {
 	return Repeats
 }
 
+// Adds reports whether the line has a subject that another lacks.
+func (s Stance) Adds(other Stance) bool {
+	shared, _ := other.overlap(s)
+	return shared < len(s.Terms)
+}
+
 // Covers reports whether a standing rule or preference already asks for what a correction does.
 func (s Stance) Covers(correction Stance) bool {
 	shared, opposed := s.overlap(correction)
@@ -127,6 +133,9 @@ func (s Stance) Touches(terms []string) bool {
 	}
 	return shared > 0 && 2*shared >= len(s.Terms) || sharesAny(s.outputs, terms)
 }
+
+// Describes is Touches for a text as it stands.
+func (s Stance) Describes(text string) bool { return s.Touches(words.Distinct(text)) }
 
 func sharesAny(these, those []string) bool {
 	return slices.ContainsFunc(these, func(term string) bool { return slices.Contains(those, term) })

@@ -1,0 +1,87 @@
+package corrections
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/store"
+	"github.com/debrief-dev/debrief/pipeline/feedback"
+	"github.com/debrief-dev/debrief/schemas"
+)
+
+// scan runs stage A and the rules of stage B over history.
+type scan struct {
+	tx    *store.Store
+	gate  *feedback.Gate
+	model string
+}
+
+// update makes the stored corrections of some conversations match their turns.
+func (s scan) update(ctx context.Context, page []domain.Conversation, turns []string) error {
+	sessions := make([]string, len(page))
+	for i, c := range page {
+		sessions[i] = c.ID
+	}
+	rows, err := s.tx.CorrectionsIn(ctx, sessions)
+	if err != nil {
+		return err
+	}
+	stale := make(map[string]domain.Correction, len(rows))
+	for _, row := range rows {
+		stale[row.Turn] = row
+	}
+	heard, err := s.tx.Exchanges(ctx, turns)
+	if err != nil {
+		return err
+	}
+	for _, c := range page {
+		for i, turn := range c.Turns {
+			_, wasHeard := heard[turn.ID]
+			found, err := s.correction(ctx, turn, c.Turns[:i], stale[turn.ID], wasHeard)
+			if err == nil && found != stale[turn.ID] && found.Turn != "" {
+				err = s.tx.SaveCorrection(ctx, found)
+			}
+			if err != nil {
+				return err
+			}
+			if found.Turn != "" {
+				delete(stale, turn.ID)
+			}
+		}
+	}
+	return s.tx.DeleteCorrections(ctx, slices.Collect(maps.Keys(stale)))
+}
+
+// correction returns the row that a turn should have, or the zero row. heard
+// means that the live gate has dealt with the turn, so that it proposes nothing again.
+func (s scan) correction(ctx context.Context, turn domain.Turn, before []domain.Turn, old domain.Correction, heard bool) (domain.Correction, error) {
+	switch {
+	case turn.Marks.Has(schemas.Outdated), turn.Blanked && !old.Lasting:
+		return domain.Correction{}, nil
+	case turn.Blanked:
+		old.Said, old.Pending = old.Line, false
+		return old, nil
+	}
+	hasModel := s.model != domain.NoModel
+	found := s.gate.Check(previous(before).Text, turn.Typed())
+	if !found.Hit || !found.Firm && !hasModel {
+		return domain.Correction{}, nil
+	}
+	candidates, err := Candidates(ctx, s.tx, turn, before)
+	if err != nil {
+		return old, err
+	}
+	turn.User = s.tx.Speaker(turn.User)
+	c := s.gate.ByRules(turn, found, s.gate.Resolve(turn.Typed(), candidates))
+	switch {
+	case heard || c.Referent == "" && s.gate.Vague(c.Said):
+		c.Lasting, c.Instruction = false, false
+	case old.Digest == c.Digest && old.Model != domain.NoModel:
+		c.Judgement = old.Judgement
+	default:
+		c.Pending = hasModel
+	}
+	return c, nil
+}

@@ -1,0 +1,158 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/corrections"
+	"github.com/debrief-dev/debrief/jobs/decide"
+	"github.com/debrief-dev/debrief/jobs/preferences"
+	"github.com/debrief-dev/debrief/pipeline/feedback"
+)
+
+// answer takes the message as the answer to a question, unless it changes the subject.
+func (l listener) answer(ctx context.Context, question domain.Exchange) (domain.Exchange, error) {
+	if question.Question == "" {
+		return domain.Exchange{}, nil
+	}
+	p, err := l.w.Store.Proposal(ctx, question.Proposal)
+	if err != nil {
+		return domain.Exchange{}, err
+	}
+	var exchange domain.Exchange
+	switch question.Question {
+	case domain.AskCull:
+		exchange, err = l.answerCull(ctx, p)
+	case domain.AskForget:
+		exchange, err = l.answerForget(ctx, p)
+	case domain.AskClarify:
+		exchange, err = l.answerClarify(ctx, p)
+	default:
+		exchange, err = l.answerConfirm(ctx, question, p)
+	}
+	if errors.Is(err, decide.ErrRefused) {
+		return domain.Exchange{Proposal: p.ID, Say: fmt.Sprintf("I changed nothing (%v).", err)}, nil
+	}
+	return exchange, err
+}
+
+func (l listener) answerConfirm(ctx context.Context, question domain.Exchange, p domain.Proposal) (domain.Exchange, error) {
+	answer := l.gate.Answer(l.turn.Prompt, p.Text)
+	switch {
+	case answer.No && question.Question == domain.AskRoom:
+		return domain.Exchange{Proposal: p.ID, Say: "Nothing has changed. The new one waits in `debrief inbox` until there is room."}, nil
+	case answer.No:
+		_, err := l.decide(ctx, p.ID, decide.Reject)
+		return domain.Exchange{Proposal: p.ID, Say: "Understood. I have not saved it."}, err
+	case !answer.Yes:
+		return domain.Exchange{}, nil
+	}
+	if p.State == domain.Proposed && (answer.Line != "" || answer.Kind != "") {
+		if answer.Line != "" {
+			// The new wording comes from this turn, so erasing it must reach the line.
+			p = feedback.Supported(p, domain.Correction{Turn: l.turn.ID, Private: l.turn.Private})
+		}
+		p = feedback.Reworded(p, answer)
+		if err := l.w.Store.SaveProposal(ctx, p); err != nil {
+			return domain.Exchange{}, err
+		}
+	}
+	return l.approve(ctx, question, p)
+}
+
+// approve puts a proposal in force, in place of the preference that the question named.
+func (l listener) approve(ctx context.Context, question domain.Exchange, p domain.Proposal) (domain.Exchange, error) {
+	live, err := l.ownPreferences(ctx)
+	if err != nil {
+		return domain.Exchange{}, err
+	}
+	replaced := ""
+	if i := slices.IndexFunc(live, func(old domain.Proposal) bool { return old.ID == question.Replaces }); i >= 0 {
+		// A rewording may have ended the contradiction.
+		if question.Question == domain.AskRoom && p.Kind == domain.KindPreference || l.gate.Stance(live[i].Text).Relate(l.gate.Stance(p.Text)) == feedback.Contradicts {
+			if _, err := l.decide(ctx, question.Replaces, decide.Forget); err != nil {
+				return domain.Exchange{}, err
+			}
+			replaced = fmt.Sprintf(" I have forgotten %s.", l.named(live[i]))
+		}
+	}
+	approved, err := l.decide(ctx, p.ID, decide.Approve)
+	if errors.Is(err, preferences.ErrFull) {
+		return l.askForRoom(ctx, p)
+	}
+	return domain.Exchange{Proposal: p.ID, Say: acknowledgement(approved) + replaced}, err
+}
+
+// askForRoom forces the decision that the cap calls for.
+func (l listener) askForRoom(ctx context.Context, p domain.Proposal) (domain.Exchange, error) {
+	full := fmt.Sprintf("You have reached the cap of %d preferences.", l.w.Config.Feedback.MaxPreferences)
+	live, err := l.ownPreferences(ctx)
+	if live = slices.DeleteFunc(live, l.isHidden); err != nil || len(live) == 0 {
+		return domain.Exchange{Proposal: p.ID, Say: full + " This one waits in `debrief inbox` until you forget another."}, err
+	}
+	weakest, err := preferences.Weakest(ctx, l.w, live)
+	return domain.Exchange{Question: domain.AskRoom, Proposal: p.ID, Replaces: weakest.ID,
+		Ask: fmt.Sprintf("%s Shall I forget “%s” (%s) to make room?", full, weakest.Text, weakest.Claim)}, err
+}
+
+// answerClarify looks for the referent once more, with the answer's words. Failing that, the note stays a note.
+func (l listener) answerClarify(ctx context.Context, note domain.Proposal) (domain.Exchange, error) {
+	if note.State != domain.Proposed || len(note.Evidence) == 0 {
+		return domain.Exchange{}, nil
+	}
+	if l.gate.Answer(l.turn.Prompt, note.Text).No && len(l.gate.Stance(l.turn.Prompt).Terms) <= 1 {
+		_, err := l.decide(ctx, note.ID, decide.Reject)
+		return domain.Exchange{Proposal: note.ID, Say: "Understood. I have not saved it."}, err
+	}
+	about, err := l.described(ctx)
+	if err != nil {
+		return domain.Exchange{}, err
+	}
+	found := l.gate.Check(about.Text, l.turn.Prompt)
+	if about.ID == "" && (!found.Lasting || l.gate.Vague(l.turn.Prompt)) {
+		return domain.Exchange{Proposal: note.ID, Say: "I could not tell what that was about, so I have kept it as a note in `debrief inbox`. It changes nothing yet."}, nil
+	}
+	first, err := l.w.Store.Turn(ctx, note.Evidence[0])
+	if err != nil {
+		return domain.Exchange{}, err
+	}
+	first.User, first.Prompt = l.turn.User, l.turn.Prompt
+	if !found.Lasting {
+		first.Prompt = feedback.Qualified(note.Text, l.turn.Prompt)
+	}
+	c := l.judge(ctx, first, found, about)
+	c.Line = cmp.Or(c.Line, feedback.Tidy(first.Prompt))
+	p := feedback.Supported(feedback.Proposal(c), domain.Correction{Turn: l.turn.ID})
+	p.ID = note.ID
+	return l.put(ctx, p, c, domain.Exchange{Question: domain.AskConfirm, Ask: confirmQuestion(p, c.Unsure)})
+}
+
+// described returns the output that a clarification describes, if there is one.
+func (l listener) described(ctx context.Context) (domain.Referent, error) {
+	if l.gate.IsQuestion(l.turn.Prompt) {
+		return domain.Referent{}, nil
+	}
+	candidates, err := corrections.Candidates(ctx, l.w.Store, l.turn, nil)
+	if err != nil {
+		return domain.Referent{}, err
+	}
+	if about := l.gate.Resolve(l.turn.Prompt, candidates); about.ID != "" {
+		return about, nil
+	}
+	return l.search(ctx, l.turn.Prompt)
+}
+
+func (l listener) decide(ctx context.Context, id string, verb decide.Verb) (domain.Proposal, error) {
+	p, err := decide.Apply(ctx, l.w, decide.Decision{ID: id, Verb: verb, By: l.turn.User, Via: domain.ViaConversation})
+	if errors.Is(err, jobs.ErrRetry) {
+		// The decision is stored, and the next run writes the file.
+		l.w.Log.WarnContext(ctx, "a file was not written", "error", err)
+		return p, nil
+	}
+	return p, err
+}

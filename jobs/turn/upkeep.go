@@ -1,0 +1,132 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/jobs/decide"
+	"github.com/debrief-dev/debrief/jobs/preferences"
+	"github.com/debrief-dev/debrief/pipeline/feedback"
+	writer "github.com/debrief-dev/debrief/writers/preferences"
+)
+
+// ownPreferences returns the person's live preferences, oldest first.
+func (l listener) ownPreferences(ctx context.Context) ([]domain.Proposal, error) {
+	live, err := preferences.List(ctx, l.w, l.turn.User)
+	live = slices.DeleteFunc(live, func(p domain.Proposal) bool { return p.User == "" })
+	slices.SortStableFunc(live, func(a, b domain.Proposal) int { return cmp.Compare(a.DecidedAt, b.DecidedAt) })
+	return live, err
+}
+
+// isHidden reports whether a line must not be quoted here, where others may read it.
+func (l listener) isHidden(p domain.Proposal) bool { return p.Private && !l.turn.Private }
+
+// request lists or forgets the person's preferences, if that is what they ask.
+func (l listener) request(ctx context.Context) (domain.Exchange, error) {
+	request := l.gate.Request(l.turn.Prompt)
+	if !request.List && !request.Forget {
+		return domain.Exchange{}, nil
+	}
+	live, err := l.ownPreferences(ctx)
+	if err != nil || request.List {
+		return domain.Exchange{Say: l.listing(live)}, err
+	}
+	meant := l.meant(request, live)
+	switch {
+	case len(meant) == 1 && request.Explicit:
+		return l.forget(ctx, meant[0])
+	case len(meant) == 1:
+		// "Forget the weather" may only be about today.
+		return domain.Exchange{Question: domain.AskForget, Proposal: meant[0].ID, Ask: fmt.Sprintf("Shall I forget %s?", l.named(meant[0]))}, nil
+	case request.Explicit:
+		return domain.Exchange{Say: "I have forgotten nothing, because I cannot tell which you mean. " + l.listing(live)}, nil
+	}
+	return domain.Exchange{}, nil
+}
+
+// meant returns the preferences that best fit a request to forget: by id, by subject, or else the latest.
+func (l listener) meant(request feedback.Request, live []domain.Proposal) (meant []domain.Proposal) {
+	if len(request.About.Terms) == 0 && request.Explicit {
+		return live[max(0, len(live)-1):]
+	}
+	best := 0.5
+	for _, p := range live {
+		if strings.Contains(l.turn.Prompt, p.ID) {
+			return []domain.Proposal{p}
+		}
+		if share := request.About.Names(l.gate.Stance(p.Text)); share > best {
+			meant, best = []domain.Proposal{p}, share
+		} else if share == best {
+			meant = append(meant, p)
+		}
+	}
+	return meant
+}
+
+func (l listener) forget(ctx context.Context, p domain.Proposal) (domain.Exchange, error) {
+	_, err := l.decide(ctx, p.ID, decide.Forget)
+	return domain.Exchange{Proposal: p.ID, Say: fmt.Sprintf("I have forgotten %s.", l.named(p))}, err
+}
+
+func (l listener) listing(live []domain.Proposal) string {
+	if len(live) == 0 {
+		return "You have no standing preferences."
+	}
+	lines := []string{"Your standing preferences:"}
+	for _, p := range live {
+		if l.isHidden(p) {
+			lines = append(lines, "- (one from a private conversation; ask me there)")
+		} else {
+			lines = append(lines, "- "+writer.Line(p))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// cull asks about one stale preference, at most once a week, on a turn that has nothing else to it.
+func (l listener) cull(ctx context.Context) (domain.Exchange, error) {
+	const week = 7 * 24 * time.Hour
+	asked, err := l.w.Store.LastAsked(ctx, l.turn.User, domain.AskCull)
+	if err != nil || asked > l.turn.At.Add(-week) {
+		return domain.Exchange{}, err
+	}
+	live, err := l.ownPreferences(ctx)
+	if err != nil || len(live) == 0 {
+		return domain.Exchange{}, err
+	}
+	if may, err := l.mayAsk(ctx, l.w.Store); err != nil || !may {
+		return domain.Exchange{}, err
+	}
+	doubts, err := preferences.Doubts(ctx, l.w, slices.DeleteFunc(live, l.isHidden))
+	if err != nil || len(doubts) == 0 {
+		return domain.Exchange{}, err
+	}
+	return domain.Exchange{Question: domain.AskCull, Proposal: doubts[0].ID,
+		Ask: fmt.Sprintf("About your preference “%s”: %s; still want it?", doubts[0].Text, doubts[0].Claim)}, nil
+}
+
+func (l listener) answerCull(ctx context.Context, p domain.Proposal) (domain.Exchange, error) {
+	switch answer := l.gate.Keeps(l.turn.Prompt); {
+	case answer.Yes && p.Live():
+		_, err := preferences.Keep(ctx, l.w, p.ID)
+		return domain.Exchange{Proposal: p.ID, Say: "I will keep it."}, err
+	case answer.No:
+		return l.forget(ctx, p)
+	}
+	return domain.Exchange{}, nil
+}
+
+func (l listener) answerForget(ctx context.Context, p domain.Proposal) (domain.Exchange, error) {
+	switch answer := l.gate.Forgets(l.turn.Prompt); {
+	case answer.Yes:
+		return l.forget(ctx, p)
+	case answer.No:
+		return domain.Exchange{Proposal: p.ID, Say: "I will keep it."}, nil
+	}
+	return domain.Exchange{}, nil
+}

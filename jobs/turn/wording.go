@@ -1,0 +1,52 @@
+package turn
+
+import (
+	"fmt"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/jobs/tasks"
+)
+
+const clarifyQuestion = "Which of my messages do you mean, and what in it should change?"
+
+// confirmQuestion quotes the very words that a yes approves.
+func confirmQuestion(p domain.Proposal, unsure bool) string {
+	if p.Kind == domain.KindRule {
+		return fmt.Sprintf("That sounds like a rule change. Shall I file a Q task%s: “%s”?", forJob(p), p.Text)
+	}
+	question := fmt.Sprintf("Shall I keep this as a standing preference%s: “%s”?", forJob(p), p.Text)
+	if unsure {
+		return "I am not sure whether this is a preference or a rule; say so if it is a rule. " + question
+	}
+	return question
+}
+
+func forJob(p domain.Proposal) string {
+	if p.Job == "" {
+		return ""
+	}
+	return " for the " + inert.Line(p.Job, 60)
+}
+
+func acknowledgement(p domain.Proposal) string {
+	if p.Kind == domain.KindRule {
+		return fmt.Sprintf("Filed as the Q task %s.", tasks.ID(p.ID))
+	}
+	return fmt.Sprintf("Saved as a standing preference%s: “%s”", forJob(p), p.Text)
+}
+
+// named names a preference, without quoting a private one in public.
+func (l listener) named(p domain.Proposal) string {
+	if l.isHidden(p) {
+		return "your private preference of " + p.DecidedAt.Date()
+	}
+	return fmt.Sprintf("your preference “%s”", p.Text)
+}
+
+func (l listener) alreadyThere(p domain.Proposal) string {
+	if p.Kind == domain.KindRule {
+		return fmt.Sprintf("That is already the Q task %s.", tasks.ID(p.ID))
+	}
+	return fmt.Sprintf("That repeats %s, which is already in force. If it keeps being missed, I will propose a Q task.", l.named(p))
+}
