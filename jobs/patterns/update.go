@@ -56,7 +56,7 @@ func requestsOf(turns []domain.Turn) []domain.Asking {
 	var requests []domain.Asking
 	asked := cluster.Asked(turns)
 	for i, turn := range turns {
-		if asked[i] < 0 || turn.Marks.Has(schemas.Outdated) || turns[asked[i]].Marks.Has(schemas.Outdated) {
+		if asked[i] < 0 || turn.Marks.Has(schemas.Outdated) || !isJob(turns, asked[i]) {
 			continue
 		}
 		// The work that a request led to may come only after a yes.
@@ -69,6 +69,11 @@ func requestsOf(turns []domain.Turn) []domain.Asking {
 		requests = append(requests, r)
 	}
 	return requests
+}
+
+// isJob rules out a request that is outdated, or that only corrects the turn before it.
+func isJob(turns []domain.Turn, i int) bool {
+	return !turns[i].Marks.Has(schemas.Outdated) && (i == 0 || !turns[i-1].Corrected)
 }
 
 func regroup(ctx context.Context, w *jobs.Workspace, whole bool) error {

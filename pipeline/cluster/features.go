@@ -23,7 +23,9 @@ var shares = [views]float32{byWords: 0.4, byPairs: 0.2, bySpelling: 0.4, byValue
 const (
 	// Only the start of a long request says what the job is; the rest is its material.
 	fieldsRead, bytesSpelled = 48, 40
-	punctuation              = ".,;:!?()\"'`“”‘’"
+	// The end of a long path or address is what tells it from others.
+	valueLength = 20
+	punctuation = ".,;:!?()\"'`“”‘’"
 )
 
 // A feature keeps its view in its top bits, and then whether it is only grammar.
@@ -86,10 +88,11 @@ func fields(text string) []field {
 		quoted = quoted || strings.IndexAny(raw, "\"'`“‘") == 0
 		f := field{text: strings.TrimLeft(strings.TrimRight(raw, punctuation), punctuation[1:])}
 		spaced := !strings.ContainsFunc(f.text, words.IsUnspaced)
-		// A slash command is a verb, not a path.
-		command := len(found) == 0 && strings.LastIndexByte(raw, '/') == 0
-		f.literal = spaced && !command && (quoted || strings.ContainsAny(f.text, "0123456789/_@*$."))
+		f.literal = spaced && (quoted || strings.ContainsAny(f.text, "0123456789/_@*$."))
 		f.name = spaced && !sentenceStart && len(f.text) > 1 && strings.IndexFunc(f.text, unicode.IsUpper) == 0 && !strings.HasPrefix(f.text, "I'")
+		if f.literal {
+			f.text = f.text[max(0, len(f.text)-valueLength):]
+		}
 		closed := strings.TrimRight(raw, ".,;:!?)")
 		quoted = quoted && strings.TrimRight(closed, "\"'`”’") == closed
 		sentenceStart = strings.TrimRight(raw, ".?!:") != raw

@@ -29,7 +29,7 @@ func Jobs(asks []Ask) [][]int {
 		points := pointsOf(asks, wordings, embedded)
 		bars := barsFor(len(points), embedded)
 		for _, g := range groupsOf(points, bars) {
-			if job := g.job(points, wordings, bars); job != nil {
+			if job := g.job(asks, points, wordings, bars); job != nil {
 				jobs = append(jobs, job)
 			}
 		}
@@ -42,7 +42,7 @@ func pointsOf(asks []Ask, wordings []wording, embedded bool) []point {
 	rare := rarity{holders: map[uint32]int32{}, requests: len(wordings)}
 	scratch := make([]entry, 0, 1024)
 	for i, w := range wordings {
-		points[i].words = slices.Concat(features(w.text, scratch), usualSteps(asks, w.asks))
+		points[i].words = slices.Concat(w.features(scratch), usualSteps(asks, w.asks))
 		for _, e := range points[i].words {
 			rare.holders[e.feature]++
 		}
@@ -90,7 +90,7 @@ func groupsOf(points []point, bars bars) []group {
 }
 
 // job returns the group's asks, or nil if they are too few to call a job.
-func (g group) job(points []point, wordings []wording, bars bars) []int {
+func (g group) job(asks []Ask, points []point, wordings []wording, bars bars) []int {
 	typical := make(map[int]float32, len(g.members))
 	for _, i := range g.members {
 		// A wording that people repeat is the most typical of all.
@@ -108,5 +108,20 @@ func (g group) job(points []point, wordings []wording, bars bars) []int {
 	if len(job) < 2 {
 		return nil
 	}
+	commonestFirst(asks, job)
 	return job
+}
+
+// commonestFirst brings forward the very words that people use most.
+func commonestFirst(asks []Ask, job []int) {
+	uses, first := make(map[string]int, len(job)), 0
+	for _, i := range job {
+		uses[asks[i].Text]++
+	}
+	for at, i := range job {
+		if uses[asks[i].Text] > uses[asks[job[first]].Text] {
+			first = at
+		}
+	}
+	job[0], job[first] = job[first], job[0]
 }

@@ -15,10 +15,16 @@ type point struct {
 const meaningShare = 0.65
 
 func (p point) similarity(other point) float32 {
+	by := p.words.dotByView(other.words)
+	// Shared values count for requests that are worded alike. Otherwise they show
+	// only a shared subject, such as one file, which the other views have overrated.
+	const wordedAlike = 0.008
+	worth := 2*min(1, by[byPairs]/wordedAlike) - 1
+	written := by[byWords] + by[byPairs] + by[bySpelling] + by[bySteps] + by[byValues]*worth
 	if p.meaning == nil {
-		return p.words.dot(other.words)
+		return written
 	}
-	return meaningShare*p.meaning.dot(other.meaning) + (1-meaningShare)*p.words.dot(other.words)
+	return meaningShare*p.meaning.dot(other.meaning) + (1-meaningShare)*written
 }
 
 // link leads to a neighbour.

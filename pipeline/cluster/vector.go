@@ -51,6 +51,13 @@ func (v vector) scale(share float32) vector {
 }
 
 func (v vector) dot(other vector) (sum float32) {
+	for _, part := range v.dotByView(other) {
+		sum += part
+	}
+	return sum
+}
+
+func (v vector) dotByView(other vector) (sums [8]float32) {
 	for i, j := 0, 0; i < len(v) && j < len(other); {
 		switch a, b := v[i], other[j]; {
 		case a.feature < b.feature:
@@ -58,11 +65,11 @@ func (v vector) dot(other vector) (sum float32) {
 		case a.feature > b.feature:
 			j++
 		default:
-			sum += a.weight * b.weight
+			sums[a.view()] += a.weight * b.weight
 			i, j = i+1, j+1
 		}
 	}
-	return sum
+	return sums
 }
 
 // mix returns share of v and the rest of other.

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func wordingsOf(asks []Ask, members []int) []wording {
 func unite(wordings []wording) []wording {
 	united, numbers := wordings[:0], make(map[string]int, len(wordings))
 	for _, w := range wordings {
-		text := strings.ToLower(w.text)
+		text := strings.ToLower(cmp.Or(soleTerm(w.text), w.text))
 		if n, known := numbers[text]; known {
 			united[n].asks = append(united[n].asks, w.asks...)
 		} else {
@@ -132,11 +133,54 @@ func partKey(place int, part string) uint64 {
 	return (key ^ key>>32) * golden
 }
 
+// features keeps a slash command, or a habit such as "commit", from being like
+// any longer request: its one word is part of too many.
+func (w wording) features(scratch []entry) vector {
+	const habit = 3
+	if term := soleTerm(w.text); term != "" && (term[0] == '/' || len(w.asks) >= habit) {
+		return vector{feature(byWords, " "+term, false)}
+	}
+	return features(w.text, scratch)
+}
+
+// soleTerm returns the one word that a request such as "yes, commit this" comes
+// down to, if it does.
+func soleTerm(text string) (term string) {
+	const longest = 30
+	if command := commandOf(text); command != "" || len(text) > longest {
+		return command
+	}
+	for _, word := range words.Split(text) {
+		if words.IsStop(word) || isAssent(word) || isFiller(word) {
+			continue
+		}
+		if term != "" {
+			return ""
+		}
+		term = words.Stem(word)
+	}
+	return term
+}
+
+var isFiller = words.Set(`now all everything changes thanks great good`)
+
+// commandOf returns the name of the slash command that a request is, if it is one.
+func commandOf(text string) string {
+	name := text
+	if end := strings.IndexAny(text, " \n"); end >= 0 {
+		name = text[:end]
+	}
+	if len(name) < 2 || name[0] != '/' || strings.ContainsAny(name[1:], "/.") {
+		return ""
+	}
+	return name
+}
+
 // gist leaves out closing punctuation, and the arguments of a slash command, whose name is the job.
 func gist(text string) string {
 	text = strings.TrimSpace(text)
-	if end := strings.IndexAny(text, " \n"); end > 1 && text[0] == '/' && !strings.ContainsAny(text[1:end], "/.") {
-		return text[:end]
+	if command := commandOf(text); command != "" {
+		return command
 	}
 	return strings.TrimRight(text, ".!? ")
 }
