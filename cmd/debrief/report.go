@@ -103,7 +103,7 @@ func showReport(s *screen, r page.Report) {
 
 func showReportedMiss(s *screen, rank int, m page.Miss) {
 	s.heading("%d. %s", rank, inert.Line(m.Title, summaryWidth-4))
-	s.line("   %s · %s · %s · %s", m.Trend(), m.Basis(), m.Extent(), m.ID)
+	s.line("   %s · %s · %s in %s · %s", m.Trend(), m.Basis(), counted(m.Count, "turn"), m.Extent(), m.ID)
 	if m.Worked != "" {
 		s.line("   %s  → worked: %s", m.Failed, m.Worked)
 	}

@@ -74,6 +74,9 @@ func showHighlights(s *screen, found report.Highlights) {
 			title += fmt.Sprintf(" (%d ✅)", job.Verified)
 		}
 		finding(job.Sessions, title)
+		if why := found.Undrafted[job.ID]; why != "" {
+			s.line("%16sno draft: %s", "", inert.Line(why, 2*summaryWidth))
+		}
 	}
 	if len(found.Failures) > 0 {
 		s.heading("Marked ❌")

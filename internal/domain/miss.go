@@ -32,14 +32,17 @@ type Miss struct {
 	Blanked bool `db:"blanked" json:"-"`
 	// Cause is what went wrong, in a model's words, a person's or a tool's. A bare ❌ has none.
 	Cause string `db:"cause" json:"cause,omitempty"`
-	// Quote is what a person typed about it.
-	Quote string `db:"quote" json:"quote,omitempty"`
+	// Quote is what a person typed about it, in the turn QuotedFrom.
+	Quote      string `db:"quote" json:"quote,omitempty"`
+	QuotedFrom string `db:"quoted_from" json:"quoted_from,omitempty"`
 	// Request is what was asked for, or the call that failed or was refused.
 	Request string `db:"request" json:"request,omitempty"`
 	// Worked is the call that then succeeded.
 	Worked string `db:"worked" json:"worked,omitempty"`
 	// Signature is a digest that the repeats of one tool error or refusal share.
 	Signature string `db:"signature" json:"-"`
+	// Clear means that a correction or an error says outright what was wrong.
+	Clear bool `db:"clear" json:"-"`
 	// Needs is in how many sessions it must be seen before it is more than chance.
 	Needs int `db:"needs" json:"-"`
 }

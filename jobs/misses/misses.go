@@ -93,9 +93,9 @@ func List(ctx context.Context, w *jobs.Workspace) ([]domain.MissGroup, error) {
 	return groups(ctx, w, w.Store.Misses)
 }
 
-// Repeated is List for only the groups that span sessions.
-func Repeated(ctx context.Context, w *jobs.Workspace) ([]domain.MissGroup, error) {
-	return groups(ctx, w, w.Store.RepeatedMisses)
+// Prominent is List for only the groups that span sessions or have a recent ❌.
+func Prominent(ctx context.Context, w *jobs.Workspace) ([]domain.MissGroup, error) {
+	return groups(ctx, w, w.Store.ProminentMisses)
 }
 
 func groups(ctx context.Context, w *jobs.Workspace, read func(context.Context) ([]domain.Miss, error)) ([]domain.MissGroup, error) {

@@ -8,18 +8,22 @@ import (
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/misses"
 	"github.com/debrief-dev/debrief/jobs/patterns"
+	"github.com/debrief-dev/debrief/jobs/skills"
+	"github.com/debrief-dev/debrief/pipeline/miss"
 )
 
 // Highlights are the few findings that fit on the screen at the end of a run.
 type Highlights struct {
 	Jobs                          []domain.Pattern
 	Failures, Errors, Corrections []domain.MissGroup
-	Waiting                       []domain.Proposal
+	// Undrafted says, by pattern, why its ✅ turns made no skill.
+	Undrafted map[string]string
+	Waiting   []domain.Proposal
 }
 
 // Highlight picks what repeats most. None of it is private, muted or fixed.
 func Highlight(ctx context.Context, w *jobs.Workspace) (h Highlights, err error) {
-	const mostJobs, mostOfAKind, oftenRefused = 4, 3, 5
+	const mostJobs, mostOfAKind = 4, 3
 	if h.Jobs, err = patterns.Top(ctx, w, mostJobs); err != nil {
 		return h, err
 	}
@@ -28,14 +32,14 @@ func Highlight(ctx context.Context, w *jobs.Workspace) (h Highlights, err error)
 		least = 3 // In a long history, twice is chance.
 	}
 	h.Jobs = slices.DeleteFunc(h.Jobs, func(job domain.Pattern) bool { return job.Sessions < least })
-	groups, err := misses.Repeated(ctx, w)
+	groups, err := misses.Prominent(ctx, w)
 	if err != nil {
 		return h, err
 	}
 	for _, g := range groups {
 		list := &h.Corrections
 		switch {
-		case g.Private || !g.Active() || (g.Kind == domain.MissRefusal && (g.Failed == "" || g.Sessions < oftenRefused)):
+		case !miss.Notable(g):
 			continue
 		case !g.Inferred:
 			list = &h.Failures
@@ -45,6 +49,9 @@ func Highlight(ctx context.Context, w *jobs.Workspace) (h Highlights, err error)
 		if len(*list) < mostOfAKind {
 			*list = append(*list, g)
 		}
+	}
+	if h.Undrafted, err = skills.Declined(ctx, w); err != nil {
+		return h, err
 	}
 	h.Waiting, err = w.Store.Inbox(ctx)
 	return h, err

@@ -45,7 +45,7 @@ func quotes(g domain.MissGroup) []report.Quote {
 		if text == "" || told || len(found) == most || slices.ContainsFunc(found, func(q report.Quote) bool { return q.Text == text }) {
 			continue
 		}
-		found = append(found, report.Quote{Turn: m.Turn, At: m.At, Text: text})
+		found = append(found, report.Quote{Turn: cmp.Or(m.QuotedFrom, m.Turn), At: m.At, Text: text})
 	}
 	return found
 }

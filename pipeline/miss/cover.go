@@ -1,6 +1,7 @@
 package miss
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
@@ -31,8 +32,8 @@ func Covers(groups []domain.MissGroup, proposals []domain.Proposal, gate *feedba
 	for _, g := range groups {
 		found := slices.Clone(named[g.ID])
 		if g.Kind != domain.MissError && g.Kind != domain.MissRefusal {
-			for _, turn := range g.Turns {
-				found = append(found, named[turn]...)
+			for _, m := range g.Misses {
+				found = append(found, named[cmp.Or(m.QuotedFrom, m.Turn)]...)
 			}
 			found = append(found, askingTheSame(g, stances, gate)...)
 		}
@@ -72,7 +73,7 @@ func Since(g domain.MissGroup, p domain.Proposal, gate *feedback.Gate) (turns []
 	wanted := gate.Stance(p.Text)
 	for _, m := range g.Misses {
 		switch {
-		case m.At <= p.DecidedAt, slices.Contains(p.Evidence, m.Turn):
+		case m.At <= p.DecidedAt, slices.Contains(p.Evidence, cmp.Or(m.QuotedFrom, m.Turn)):
 		case p.Kind == domain.KindPreference && p.User != "" && m.User != "" && m.User != p.User:
 		case p.Job != "" && m.Job != "" && m.Job != p.Job:
 		case m.Kind == domain.MissCorrection && !wanted.Covers(gate.Stance(m.Cause)) && wanted.Relate(gate.Stance(m.Cause)) == feedback.Contradicts:

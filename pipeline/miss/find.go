@@ -23,23 +23,7 @@ const (
 
 // Find returns a conversation's misses, and the turns that the next prompt plainly corrected.
 func Find(c domain.Conversation, gate *feedback.Gate) (misses []domain.Miss, corrected []string) {
-	remarks, sure := make([]string, len(c.Turns)+1), make([]bool, len(c.Turns))
-	for i, turn := range c.Turns {
-		if turn.Typed() == "" {
-			if turn.Blanked && i > 0 && c.Turns[i-1].Corrected {
-				corrected = append(corrected, c.Turns[i-1].ID)
-			}
-			continue
-		}
-		found := gate.Check(replyBefore(c.Turns, i), turn.Typed())
-		if found.Hit && !turn.Marks.Has(schemas.Outdated) && (i > 0 || found.Lasting) {
-			remarks[i] = remark(turn.Typed(), found.Marker)
-			sure[i] = found.Plain || found.Lasting || !strings.ContainsAny(remarks[i], "?？")
-		}
-		if found.Plain && i > 0 {
-			corrected = append(corrected, c.Turns[i-1].ID)
-		}
-	}
+	remarks, corrected := corrections(c.Turns, gate)
 	lessons := whatDidnt(c)
 	for i, turn := range c.Turns {
 		if turn.Blanked || turn.Marks.Has(schemas.Outdated) {
@@ -49,14 +33,10 @@ func Find(c domain.Conversation, gate *feedback.Gate) (misses []domain.Miss, cor
 		if m, ok := judged(c.Turns, i, lessons[turn.ID], remarks[i+1]); ok {
 			misses = append(misses, placed(m, turn, "judged"))
 			if m.Quote != "" {
-				remarks[i+1] = ""
+				delete(remarks, i+1)
 			}
 		}
-		if remarks[i] != "" {
-			m := domain.Miss{Kind: domain.MissCorrection, Cause: remarks[i], Quote: remarks[i]}
-			if !sure[i] {
-				m.Needs = needsUnclear // A doubt put as a question is mostly just a question.
-			}
+		if m, ok := remarks[i]; ok {
 			misses = append(misses, placed(m, turn, "correction"))
 		}
 		for _, m := range failedSteps(turn.Steps) {
@@ -64,6 +44,27 @@ func Find(c domain.Conversation, gate *feedback.Gate) (misses []domain.Miss, cor
 		}
 	}
 	return misses, corrected
+}
+
+// corrections returns stage A's hits by the turn's index, and the turns that they plainly corrected.
+func corrections(turns []domain.Turn, gate *feedback.Gate) (remarks map[int]domain.Miss, corrected []string) {
+	remarks = map[int]domain.Miss{}
+	for i, turn := range turns {
+		found := gate.Check(replyBefore(turns, i), turn.Typed())
+		if i > 0 && (found.Plain || (turn.Blanked && turns[i-1].Corrected)) {
+			corrected = append(corrected, turns[i-1].ID)
+		}
+		if !found.Hit || turn.Marks.Has(schemas.Outdated) || (i == 0 && !found.Lasting && !found.Plain) {
+			continue
+		}
+		said := remark(turn.Typed(), found.Marker)
+		m := domain.Miss{Kind: domain.MissCorrection, Cause: said, Quote: said, QuotedFrom: turn.ID, Clear: found.Plain || found.Lasting}
+		if !m.Clear && strings.ContainsAny(said, "?？") {
+			m.Needs = needsUnclear // A doubt put as a question is mostly just a question.
+		}
+		remarks[i] = m
+	}
+	return remarks, corrected
 }
 
 func placed(m domain.Miss, turn domain.Turn, name string) domain.Miss {
@@ -81,7 +82,7 @@ func replyBefore(turns []domain.Turn, i int) string {
 	return ""
 }
 
-// remark returns a short prompt whole, and a long one from the sentence that holds the marker.
+// remark returns a short prompt whole, and a long one from the sentence that holds the marker, without what is pasted after it.
 func remark(prompt, marker string) string {
 	if at := strings.Index(prompt, marker); len(prompt) > longestQuote && at > 0 {
 		start := 0
@@ -92,8 +93,13 @@ func remark(prompt, marker string) string {
 		}
 		prompt = prompt[start:]
 	}
-	paragraph, _, _ := strings.Cut(strings.TrimSpace(prompt), "\n\n")
-	return excerpt(paragraph)
+	prompt = strings.TrimSpace(prompt)
+	for _, paste := range []string{"\n\n", "```", `{"`} {
+		if at := strings.Index(prompt, paste); at > 0 && strings.Contains(prompt[:at], marker) {
+			prompt = prompt[:at]
+		}
+	}
+	return excerpt(prompt)
 }
 
 func excerpt(text string) string {
@@ -117,7 +123,7 @@ func whatDidnt(c domain.Conversation) map[string]string {
 }
 
 // judged returns the miss of a turn that a person or a model found wanting.
-func judged(turns []domain.Turn, i int, lesson, remark string) (m domain.Miss, ok bool) {
+func judged(turns []domain.Turn, i int, lesson string, remark domain.Miss) (m domain.Miss, ok bool) {
 	turn := turns[i]
 	switch verdict := turn.Marks.Verdict(); {
 	case verdict == domain.Failed:
@@ -130,14 +136,15 @@ func judged(turns []domain.Turn, i int, lesson, remark string) (m domain.Miss, o
 		return m, false
 	}
 	if turn.Private && turn.Shareable() {
-		lesson, remark = "", "" // Its 🧠 releases this turn alone.
+		lesson, remark = "", domain.Miss{} // Its 🧠 releases this turn alone.
 	}
 	requests := cluster.Requests(turns[max(0, i-3) : i+1])
 	request := requests[len(requests)-1]
 	if turn.Private {
 		request = ""
 	}
-	m.Cause, m.Quote, m.Request = cmp.Or(lesson, remark), remark, excerpt(cmp.Or(request, turn.Typed(), turn.Job, turn.Answer()))
+	m.Cause, m.Quote, m.QuotedFrom = cmp.Or(lesson, remark.Quote), remark.Quote, remark.QuotedFrom
+	m.Request, m.Clear = excerpt(cmp.Or(request, turn.Typed(), turn.Job, turn.Answer())), true
 	return m, true
 }
 

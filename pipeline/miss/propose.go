@@ -17,7 +17,7 @@ func Proposals(groups []domain.MissGroup, ruleFailures int) (proposals []domain.
 		switch {
 		case !g.Active() || !slices.ContainsFunc(g.Misses, func(m domain.Miss) bool { return !m.Blanked }):
 			continue
-		case g.Kind == domain.MissError && (g.Worked != "" || g.Sessions >= needsUnclear):
+		case g.Kind == domain.MissError && (Notable(g) || g.Worked != "" || strings.HasSuffix(g.Title, notThere)):
 			p = note(g)
 		case g.Failures >= ruleFailures && failedSessions(g) >= 2:
 			p = rule(g)

@@ -43,13 +43,13 @@ func kindOfTool(tool string) toolKind {
 type command []string
 
 // Inputs are cut short, so a shell's grammar would refuse many of them.
-var shellWord = pattern(`\d*[<>]+&?\s*[^\s;|&]*|(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\\n|[^\s;|&"'])+|[;|&\n]+`)
+var shellWord = pattern(`\d*[<>]+&?\s*[^\s;|&]*|(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|[^\s;|&"'])+|[;|&\n]+`)
 
 // commands splits a command line, leaving out redirections and here-documents.
 func commands(line string) (list []command) {
 	var current command
 	heredoc := false
-	for _, word := range append(shellWord().FindAllString(line, -1), ";") {
+	for _, word := range append(shellWord().FindAllString(strings.ReplaceAll(line, "\\\n", " "), -1), ";") {
 		switch bare := strings.TrimLeft(word, "012"); {
 		case strings.ContainsAny(word[:1], ";|&\n"):
 			if len(current) > 0 {
@@ -60,7 +60,7 @@ func commands(line string) (list []command) {
 			}
 		case strings.HasPrefix(bare, "<") || strings.HasPrefix(bare, ">"):
 			heredoc = heredoc || strings.HasPrefix(bare, "<<")
-		case strings.TrimSpace(word) != `\`:
+		default:
 			current = append(current, word)
 		}
 	}

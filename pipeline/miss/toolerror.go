@@ -3,12 +3,14 @@ package miss
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
+	"github.com/debrief-dev/debrief/internal/words"
 )
 
 // In how many sessions an error must be seen before it counts. An agent that
@@ -101,9 +103,16 @@ func toolError(step domain.Step, later []domain.Step) (m domain.Miss, ok bool) {
 	if m.Cause == "" || (m.Needs == needsUnclear && kind == shell && checking().MatchString(step.Input)) {
 		return m, false
 	}
+	m.Clear = misuse(strings.ToLower(m.Cause)) && mentions(m.Cause, step.Input)
 	m.Cause = inert.Line(m.Cause, 140)
 	m.Signature = signature(m, step, kind)
 	return m, true
+}
+
+// mentions reports whether a message names a part of the call.
+func mentions(message, call string) bool {
+	parts := words.Split(call)
+	return slices.ContainsFunc(words.Split(message), func(word string) bool { return slices.Contains(parts, word) })
 }
 
 // ranChecks reports whether tests got as far as running, so that what they print is theirs.

@@ -88,7 +88,7 @@ func unused(e Evidence) Stop {
 		s.TooLittleData = !s.Firing
 	}
 	if s.TooLittleData {
-		s.Numbers = fmt.Sprintf("%d confirmed after %d of 28 days", confirmed, e.watched()/day)
+		s.Numbers = fmt.Sprintf("%d confirmed, with %d of the 28 days gone", confirmed, e.watched()/day)
 	}
 	return s
 }
@@ -157,7 +157,7 @@ func ignored(e Evidence) Stop {
 		Firing:  e.Broken > 0, TooLittleData: e.Preferences == 0,
 		Advice: "A line of prose is not changing the agent. Check that it loads the preferences file, then treat the line as Tier 2: change the recipe or the code."}
 	if s.TooLittleData {
-		s.Numbers = "no live preference"
+		s.Numbers = "0 live preferences"
 	}
 	return s
 }

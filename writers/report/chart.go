@@ -72,7 +72,7 @@ func (t Timeline) chart(title, unit string, series ...Series) Chart {
 				c.Bars, stacked[i] = append(c.Bars, b), stacked[i]+value
 			}
 		}
-		if len(c.Bars) > drawn {
+		if len(c.Bars) > drawn && len(series) > 1 {
 			c.Legend = append(c.Legend, s)
 		}
 	}

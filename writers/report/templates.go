@@ -17,18 +17,48 @@ func ordinal(index int) int { return index + 1 }
 
 var markdownTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report.md.tmpl").
-		Funcs(template.FuncMap{"text": markdownText, "code": inert.Code, "ordinal": ordinal}).ParseFS(files, "report.md.tmpl"))
+		Funcs(template.FuncMap{"text": markdownText, "prose": markdownProse, "code": inert.Code, "counted": Counted, "ordinal": ordinal}).ParseFS(files, "report.md.tmpl"))
 })
 
 var htmlTemplate = sync.OnceValue(func() *htmltemplate.Template {
 	return htmltemplate.Must(htmltemplate.New("report.html.tmpl").
-		Funcs(template.FuncMap{"ordinal": ordinal, "spark": spark, "percent": percent}).ParseFS(files, "report.html.tmpl", "report.css"))
+		Funcs(template.FuncMap{"ordinal": ordinal, "spans": spans, "spark": spark, "percent": percent}).ParseFS(files, "report.html.tmpl", "report.css"))
 })
 
-// markdownText keeps somebody's words on one line, and from being markup, a link or a mention.
+// span is a stretch of text, or of what backticks mark as code.
+type span struct {
+	Text string
+	Code bool
+}
+
+func spans(text string) (list []span) {
+	parts := strings.Split(text, "`")
+	if len(parts)%2 == 0 || strings.Contains(text, "``") {
+		return []span{{Text: text}}
+	}
+	for i, part := range parts {
+		list = append(list, span{part, i%2 == 1})
+	}
+	return list
+}
+
+// markdownProse is markdownText that keeps code as code.
+func markdownProse(text string) string {
+	var out strings.Builder
+	for _, s := range spans(inert.Line(text, 0)) {
+		if s.Code {
+			out.WriteString(inert.Code(s.Text))
+		} else {
+			out.WriteString(markdownText(s.Text))
+		}
+	}
+	return out.String()
+}
+
+// markdownText keeps a line of somebody's words from being markup, a link or a mention.
 func markdownText(text string) string {
 	var out strings.Builder
-	for i, r := range inert.Line(text, 0) {
+	for i, r := range text {
 		if strings.ContainsRune("\\`*_[]<>#|~@$&", r) || (i == 0 && strings.ContainsRune("-+=", r)) {
 			out.WriteByte('\\')
 		}

@@ -52,12 +52,12 @@ func (r Report) Headline() string {
 	if t.Open == 0 {
 		return "No open misses."
 	}
-	text := fmt.Sprintf("%s of misses, of which %s seen in more than one session and %d new.",
-		Counted(t.Open, "cause"), humanize.Comma(int64(t.Repeated)), t.New)
-	if t.Failures == 0 && !slices.ContainsFunc(r.Misses, func(m Miss) bool { return !m.Inferred }) {
-		return text + " Nobody has marked a turn ❌, so all are inferred."
+	text := fmt.Sprintf("%s of misses: %s repeated across sessions, %s new.",
+		Counted(t.Open, "cause"), humanize.Comma(int64(t.Repeated)), humanize.Comma(int64(t.New)))
+	if !slices.ContainsFunc(r.Misses, func(m Miss) bool { return !m.Inferred }) {
+		return text + " No turn is marked ❌, so all are inferred."
 	}
-	return text + " Turns marked ❌: " + humanize.Comma(int64(t.Failures)) + "."
+	return text + " " + Counted(t.Failures, "turn") + " marked ❌."
 }
 
 // Leading returns the first open groups, at most n.
@@ -75,7 +75,7 @@ func (r Report) Omitted(n int) string {
 	}
 	text := ""
 	if len(parts) > 0 {
-		text = "Not shown: " + english.WordSeries(parts, "and") + "; debrief misses lists them."
+		text = "Not shown: " + english.WordSeries(parts, "and") + "; `debrief misses` lists them."
 	}
 	if r.PrivateMisses > 0 {
 		text += " Left out as private: " + Counted(r.PrivateMisses, "miss") + "."
@@ -107,8 +107,8 @@ type List struct {
 // Lists returns the lists that are not empty, each cut to n items.
 func (r Report) Lists(n int) (lists []List) {
 	for _, list := range []List{
-		{Title: "In flight", Hint: "debrief review walks through what awaits you.", Items: r.InFlight},
-		{Title: "Still wanted?", Hint: "Answer with debrief preferences keep ID, or debrief forget ID.", Items: r.Cull},
+		{Title: "In flight", Hint: "`debrief review` walks through what awaits you.", Items: r.InFlight},
+		{Title: "Still wanted?", Hint: "Answer with `debrief preferences keep ID`, or `debrief forget ID`.", Items: r.Cull},
 		{Title: "Backlog", Items: r.Backlog},
 		{Title: "Declined suggestions", Items: r.Declined},
 	} {
@@ -157,14 +157,14 @@ func (m Miss) Basis() string {
 	return fmt.Sprintf("%d ❌", m.Failures)
 }
 
-// Extent says how often and when.
+// Extent says in how many sessions, and when.
 func (m Miss) Extent() string {
-	text := Counted(m.Count, "turn") + " in " + Counted(m.Sessions, "session")
+	text := Counted(m.Sessions, "session")
 	switch first, last := m.FirstAt.Date(), m.LastAt.Date(); {
 	case m.FirstAt == 0:
 		return text
 	case first == last:
-		return text + ", on " + last
+		return text + ", " + last
 	default:
 		return text + ", " + first + " to " + last
 	}
@@ -194,5 +194,5 @@ func Digest(r Report) string {
 		}
 	}
 	return strings.Join(append(lines, "", fmt.Sprintf("Feedback: %d proposed, %d confirmed. Cost: %s", r.Feedback.Proposed, r.Feedback.Confirmed, r.CostText()),
-		"debrief report has the rest."), "\n")
+		"`debrief report` has the rest."), "\n")
 }
