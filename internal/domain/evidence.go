@@ -6,8 +6,8 @@ type Evidence struct {
 	Turns    []Turn
 	Signals  []Signal
 	Usage    []Usage
-	// Unmarked names turns that a look found with no marks, and that are not worth storing if they are new.
-	Unmarked []string
+	// Looked lists the targets of a look that stores no Current turn. Their Snapshot signals are replaced too.
+	Looked []string
 }
 
 // Usage is something that a person did outside the conversation, such as viewing a briefing.

@@ -79,19 +79,27 @@ func compact(value jsontext.Value) string {
 // instant is a time as logs and database exports write it. One without a zone is in UTC.
 type instant domain.Time
 
-func (i *instant) UnmarshalText(text []byte) (err error) {
-	value := strings.Replace(strings.TrimSpace(string(text)), " ", "T", 1)
-	if value == "" {
+func (i *instant) UnmarshalText(text []byte) error {
+	if len(text) == 0 {
 		return nil
 	}
-	for _, zone := range []string{"Z07:00", "Z07", "Z0700", " Z07:00", " Z0700", " UTC", ""} {
-		var parsed time.Time
-		if parsed, err = time.Parse("2006-01-02T15:04:05"+zone, value); err == nil {
-			*i = instant(domain.At(parsed))
-			return nil
+	parsed, err := parseTime(string(text))
+	if err != nil {
+		parsed, err = parseTime(strings.TrimSpace(string(text)) + "Z")
+	}
+	*i = instant(domain.At(parsed))
+	return err
+}
+
+// parseTime reads RFC 3339, and the near forms that databases and date libraries print. It needs a zone.
+func parseTime(text string) (parsed time.Time, err error) {
+	text = strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
+	for _, zone := range []string{"Z07:00", "Z07", "Z0700", " Z07:00", " Z0700", " UTC"} {
+		if parsed, err = time.Parse("2006-01-02T15:04:05"+zone, text); err == nil {
+			break
 		}
 	}
-	return err
+	return parsed, err
 }
 
 // arguments holds the fields that say what a tool call was about.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/schemas"
@@ -12,14 +13,28 @@ import (
 
 // ParseEvent decodes and checks one event.
 func ParseEvent(data []byte) (schemas.Event, error) {
-	var event schemas.Event
-	if err := decode(data, &event); err != nil {
-		return event, err
+	var written struct {
+		schemas.Event
+		At zoned `json:"at"`
 	}
+	if err := decode(data, &written); err != nil {
+		return schemas.Event{}, err
+	}
+	event := written.Event
+	event.At = time.Time(written.At)
 	if err := event.Check(); err != nil {
 		return event, fmt.Errorf("%w; see `debrief schema event`", err)
 	}
 	return event, nil
+}
+
+// zoned is a time that names its zone.
+type zoned time.Time
+
+func (z *zoned) UnmarshalText(text []byte) error {
+	parsed, err := parseTime(string(text))
+	*z = zoned(parsed)
+	return err
 }
 
 // EventSession returns the id of the session that an event names. It is the

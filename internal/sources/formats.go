@@ -3,6 +3,7 @@ package sources
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -142,10 +143,16 @@ func (r *reading) start() error {
 	return nil
 }
 
-// unknown explains why no record showed a format. A file that is all one broken record has a better reason than that.
+// unknown explains why no record showed a format.
 func (r *reading) unknown() error {
-	if len(r.early) == 1 && r.early[0].err != nil {
-		return errors.Join(ErrUnknownFormat, atLine(r.out.show(r.file), r.early[0].line, r.early[0].err))
+	if len(r.early) == 0 {
+		return ErrUnknownFormat
+	}
+	switch first := r.early[0]; {
+	case first.err != nil:
+		return fmt.Errorf("line %d: %w. It is %w", first.line, first.err, ErrUnknownFormat)
+	case !jsontext.Value(first.data).IsValid(lenient):
+		return fmt.Errorf("line %d is not JSON, nor a CSV header with sender, body and created_at. It is %w", first.line, ErrUnknownFormat)
 	}
 	return ErrUnknownFormat
 }

@@ -38,7 +38,7 @@ type functionCall struct {
 	Arguments jsontext.Value `json:"arguments"`
 }
 
-func (m chatMessage) role() string { return strings.ToLower(cmp.Or(m.Role, m.From)) }
+func (m chatMessage) role() string { return strings.ToLower(strings.TrimSpace(cmp.Or(m.Role, m.From))) }
 
 func (m chatMessage) text() string { return cmp.Or(textOf(m.Content), textOf(m.Value)) }
 

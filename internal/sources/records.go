@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 )
@@ -72,6 +74,10 @@ func (r *records) head() []byte {
 }
 
 func (r *records) all(yield func(record) bool) {
+	if head := r.head(); newlines(head) == 0 && bytes.ContainsRune(head, '\r') {
+		// Spreadsheets on a Mac end lines with a carriage return alone.
+		r.in = bufio.NewReader(transform.NewReader(r.in, runes.Map(returnToNewline)))
+	}
 	head := r.head()
 	first, rest, _ := bytes.Cut(head, []byte("\n"))
 	switch {
@@ -89,6 +95,13 @@ func (r *records) all(yield func(record) bool) {
 			r.lines(yield)
 		}
 	}
+}
+
+func returnToNewline(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	}
+	return r
 }
 
 func (r *records) lines(yield func(record) bool) {
@@ -225,7 +238,7 @@ func expected(goType string) string {
 		return "a string"
 	case "bool":
 		return "true or false"
-	case "time.Time", "sources.instant":
+	case "sources.zoned", "sources.instant":
 		return "a time with its zone, such as 2026-03-02T09:00:00Z"
 	}
 	if goType[0] == '[' {

@@ -170,7 +170,7 @@ func (t *slackThread) finish() {
 		return known
 	})
 	if !spoke && !marked {
-		t.out.keep(domain.Evidence{Unmarked: domain.TurnIDs(t.turns), Signals: t.signals})
+		t.out.keep(domain.Evidence{Looked: domain.TurnIDs(t.turns), Signals: t.signals})
 		return
 	}
 	t.out.keep(domain.Evidence{Sessions: []domain.Session{t.session}, Turns: t.turns, Signals: t.signals})

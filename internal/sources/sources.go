@@ -34,7 +34,7 @@ func (b *Batch) Append(more Batch) {
 	b.Turns = append(b.Turns, more.Turns...)
 	b.Signals = append(b.Signals, more.Signals...)
 	b.Usage = append(b.Usage, more.Usage...)
-	b.Unmarked = append(b.Unmarked, more.Unmarked...)
+	b.Looked = append(b.Looked, more.Looked...)
 	b.Problems = append(b.Problems, more.Problems...)
 	b.Size += more.Size
 }
@@ -104,7 +104,7 @@ const batchSize = 1 << 20
 
 func (o *output) keep(evidence domain.Evidence) {
 	const row = 200
-	size := row * (len(evidence.Sessions) + len(evidence.Turns) + len(evidence.Signals) + len(evidence.Unmarked))
+	size := row * (len(evidence.Sessions) + len(evidence.Turns) + len(evidence.Signals) + len(evidence.Looked))
 	evidence = Clean(evidence)
 	for _, turn := range evidence.Turns {
 		size += len(turn.Prompt) + len(turn.Reply)

@@ -45,7 +45,7 @@ func (r *records) rows(table yuiTable, yield func(record) bool) {
 	}
 	meter := &meter{in: r.in}
 	in := csv.NewReader(meter)
-	in.Comma, in.FieldsPerRecord = table.separator, -1
+	in.Comma, in.FieldsPerRecord, in.TrimLeadingSpace = table.separator, -1, table.separator != '\t'
 	for {
 		meter.taken = 0
 		cells, err := in.Read()

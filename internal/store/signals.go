@@ -37,7 +37,7 @@ func (in *intake) addSignals(ctx context.Context, evidence domain.Evidence) erro
 // dropUnseen removes the reactions that an earlier look at a turn had and this one lacks.
 // It goes by target, so that one source never takes back what another saw.
 func (in *intake) dropUnseen(ctx context.Context, evidence domain.Evidence, seen map[string]bool) error {
-	looked := slices.Clone(evidence.Unmarked)
+	looked := slices.Clone(evidence.Looked)
 	for _, turn := range evidence.Turns {
 		if turn.Current {
 			looked = append(looked, turn.ID)

@@ -47,6 +47,13 @@ func TestABadLineIsReportedOnceAndTheRestIsKept(t *testing.T) {
 	}
 }
 
+func TestAnEventsTimeMayBeWrittenAsDatabasesDoButNeedsAZone(t *testing.T) {
+	for at, want := range map[string]bool{"2026-04-01 05:00:00+0200": true, "2026-04-01 03:00:00.000+00": true, "2026-04-01T03:00:00": false} {
+		event, err := sources.ParseEvent([]byte(`{"type":"done","session":"s","at":"` + at + `"}`))
+		same(t, err == nil && event.At.Equal(jobstest.Now), want)
+	}
+}
+
 func TestOnlyWhatChangedIsRead(t *testing.T) {
 	w, file := jobstest.New(t), temporary(t, "events.jsonl", turnEvent("s", "1", "first"))
 	read(t, w, file)

@@ -35,7 +35,7 @@ func (in *intake) take(ctx context.Context, batch sources.Batch) error {
 	in.skip(batch.Problems...)
 	batch.Problems = nil
 	// A look replaces an earlier one, so the two cannot share a batch.
-	isLook := len(batch.Unmarked) > 0 || slices.ContainsFunc(batch.Turns, func(turn domain.Turn) bool { return turn.Current })
+	isLook := len(batch.Looked) > 0 || slices.ContainsFunc(batch.Turns, func(turn domain.Turn) bool { return turn.Current })
 	if in.pending.Append(batch); in.pending.Size < commitSize && !isLook {
 		return nil
 	}
