@@ -44,7 +44,9 @@ func (a action) key() string { return strings.Join(a.head[:a.depth], " ") }
 func (a action) isCheck() bool { return a.named(checkWords) && !a.named(" fix ") }
 
 // isChore reports whether the action checks or tidies, as one does after any change.
-func (a action) isChore() bool { return a.named(checkWords + "fmt gofmt format prettier tidy ") }
+func (a action) isChore() bool {
+	return a.named(checkWords + "fmt gofmt format prettier tidy install ")
+}
 
 // fetches reports whether the action only looks at GitHub. That is a step, as its address is worth knowing, but no skill.
 func (a action) fetches() bool {
@@ -179,6 +181,8 @@ func onlyLooks(a action) bool {
 	switch {
 	case holds(" --help --version "):
 		return true
+	case a.key() == "git tag":
+		return len(a.head) == 2 || holds(" -l --list ")
 	case holds(" > >> | ") || (a.head[0] == "sed" && holds(" -i ")):
 		return false
 	}

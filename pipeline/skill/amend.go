@@ -100,7 +100,7 @@ func Redescribe(text string, missed []domain.Turn) (changed string, added Line) 
 		return text, Line{}
 	}
 	var quotes []string
-	for _, p := range varied(sharedPhrases(missed, 2)) {
+	for _, p := range varied(sharedPhrases(missed, 2, nil)) {
 		if overlap(p.terms, terms(file.Description)) < len(p.terms) {
 			quotes = append(quotes, "“"+p.text+"”")
 		}

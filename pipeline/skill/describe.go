@@ -22,31 +22,32 @@ type phrase struct {
 }
 
 // describe names the job from the words that the requests share, so that it quotes no one conversation.
-func describe(turns []domain.Turn, steps []Line, groups map[string]group) (name, title, description string) {
+func (e extraction) describe(steps []Line) (name, title, description string) {
+	turns, values := e.Verified, e.inputs.terms()
 	title, when := "Repeat a verified procedure", "Use when the user asks for this job by name."
 	if at := slices.IndexFunc(steps, func(step Line) bool { return step.Key != "" && step.Particular }); at >= 0 {
 		title = "Use " + steps[at].Key
 	}
 	name = nameFrom(title)
-	if phrases := sharedPhrases(turns, max(2, len(turns)/15)); len(phrases) > 0 {
+	if phrases := sharedPhrases(turns, max(2, len(turns)/15), values); len(phrases) > 0 {
 		var quotes []string
 		for _, p := range varied(phrases) {
 			quotes = append(quotes, "“"+p.text+"”")
 		}
 		when = "Use when the user asks something like " + list(quotes, "or") + "."
-		title = titleFrom(slices.Concat(sharedPhrases(turns, max(3, len(turns)/2+1)), phrases)[0].text)
+		title = titleFrom(slices.Concat(sharedPhrases(turns, len(turns)/2+1, values), phrases)[0].text)
 		name = cmp.Or(nameFrom(title), name)
 	}
-	return name, title, title + ", as this project does it" + summary(steps, groups) + ". " + when
+	return name, title, title + ", as this project does it" + e.summary(steps) + ". " + when
 }
 
 // summary names the main steps, such as ": edits CHANGELOG.md and runs make release".
-func summary(steps []Line, groups map[string]group) string {
+func (e extraction) summary(steps []Line) string {
 	const mostNamed = 4
 	var verbs []string
 	named := map[string][]string{}
 	for _, step := range steps {
-		if g := groups[step.Key]; len(g) > 0 && !containsAny(step.Key, "*", "/0") && (step.Particular || len(steps) <= mostNamed) {
+		if g := e.groups[step.Key]; e.quorum.met(g.turns()) && !containsAny(step.Key, "*", "/0") && (step.Particular || len(steps) <= mostNamed) {
 			verb := map[kind]string{run: "runs", edit: "edits", call: "calls"}[g[0].kind]
 			if named[verb] == nil {
 				verbs = append(verbs, verb)
@@ -64,7 +65,8 @@ func summary(steps []Line, groups map[string]group) string {
 }
 
 // sharedPhrases returns each request cut down to the words that fewest requests or more use, the most typical first.
-func sharedPhrases(turns []domain.Turn, fewest int) (phrases []phrase) {
+// A word among the values of inputs is one request's detail, unless all use it.
+func sharedPhrases(turns []domain.Turn, fewest int, values []string) (phrases []phrase) {
 	using := map[string][]string{}
 	for _, turn := range turns {
 		for _, term := range terms(request(turn)) {
@@ -74,7 +76,9 @@ func sharedPhrases(turns []domain.Turn, fewest int) (phrases []phrase) {
 	q := quorumOf(domain.TurnIDs(turns))
 	q.turns = min(fewest, len(turns))
 	for _, turn := range turns {
-		p := phrase{text: cutDown(request(turn), func(term string) bool { return q.met(using[term]) })}
+		p := phrase{text: cutDown(request(turn), func(term string) bool {
+			return q.met(using[term]) && (len(using[term]) == len(turns) || !slices.Contains(values, term))
+		})}
 		for _, term := range terms(p.text) {
 			// A word that fewer than half of the requests use makes a phrase less typical.
 			p.terms, p.typical = append(p.terms, term), p.typical+float64(len(using[term]))/float64(len(turns))-0.5
@@ -112,6 +116,10 @@ func cutDown(request string, shared func(term string) bool) string {
 			kept = append(kept, gap)
 		}
 	}
+	// A lone verb says more with what follows it: "deploy to …".
+	if end == 1 && slices.Contains(kept, gap) {
+		end = slices.Index(kept, gap) + 1
+	}
 	return strings.Join(kept[:end], " ")
 }
 
@@ -134,7 +142,7 @@ func titleFrom(phrase string) string {
 		switch {
 		case word != gap:
 			kept = append(kept, word)
-		case len(terms(fields[i+1])) == 0:
+		case i+1 == len(fields) || len(terms(fields[i+1])) == 0:
 			// The gap was a whole noun, so what led up to it goes too.
 			for len(terms(kept[len(kept)-1])) == 0 {
 				kept = kept[:len(kept)-1]

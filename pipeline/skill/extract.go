@@ -52,7 +52,7 @@ func Extract(evidence Evidence) Recipe {
 	}
 	r.Pitfalls = e.pitfalls(r.Steps)
 	r.Inputs = e.inputs.lines(joined(r.Steps))
-	r.Name, r.Title, r.Description = describe(evidence.Verified, r.Steps, e.groups)
+	r.Name, r.Title, r.Description = e.describe(r.Steps)
 	return r
 }
 
@@ -95,6 +95,10 @@ func (e extraction) steps() (steps []Line) {
 		line := lines[key]
 		if chore := chosen[key][0]; chore.isChore() {
 			line.Particular = e.choreMatters(chore, line, keys)
+		}
+		// One source file and the usual checks are a bug that came back, and no procedure.
+		if isSourceCode(key) && chosen[key][0].kind == edit && count(keys, func(other string) bool { return !chosen[other][0].isChore() }) == 1 {
+			line.Particular = false
 		}
 		if word := conditions[key]; word != "" {
 			line.Text = "If the request mentions “" + word + "”, " + strings.ToLower(line.Text[:1]) + line.Text[1:]

@@ -63,8 +63,11 @@ func (in *inputs) merge(values []value, flag string, before []string) string {
 	if in.typed(values) {
 		return quote + name(values, "") + quote
 	}
-	if text, ok := mergeInPlace(values, parts, name); ok {
-		return quote + text + quote
+	// A sentence has a fixed form only if it differs in a figure, as "Release 1.2" does.
+	if !has(proseFlags, flag) || most(values, func(v value) bool { return digits().MatchString(v.text) }) {
+		if text, ok := mergeInPlace(values, parts, name); ok {
+			return quote + text + quote
+		}
 	}
 	if has(proseFlags, flag) || most(values, func(v value) bool { return strings.Count(v.text, " ") > 2 }) {
 		return quote + name(values, "") + quote
@@ -187,6 +190,19 @@ func (in *inputs) add(values []value, name string) string {
 
 // open records an input whose values are not compared.
 func (in *inputs) open(name string) string { return in.add(nil, name) }
+
+// terms returns the words of the inputs' values, except those of whole sentences.
+func (in *inputs) terms() []string {
+	var text strings.Builder
+	for _, known := range in.named {
+		for _, v := range known.values {
+			if strings.Count(v.text, " ") < 2 {
+				text.WriteString(slug(v.text) + " ")
+			}
+		}
+	}
+	return terms(strings.ReplaceAll(text.String(), "-", " "))
+}
 
 // lines explains the inputs that text uses. A value is shown only if several
 // sessions typed it, so that no one conversation is quoted.

@@ -35,6 +35,7 @@ const (
 	sourceCode = " .go .py .js .jsx .ts .tsx .rs .java .kt .rb .c .cc .cpp .h .cs .swift .php .ex .vue .css "
 	checkWords = " test tests pytest jest vitest rspec lint eslint clippy vet check typecheck tsc mypy ruff verify validate" +
 		" smoke health healthz healthcheck status ci e2e "
+	drastic = " rm kill pkill reset clean restore --force --no-verify "
 	// switches are flags that take no value.
 	switches   = " -v -q -u -x -A -y -- --verbose --quiet --force --dry-run --all --yes --draft --amend --paginate -race "
 	proseFlags = " -m -am -sm --message --title --body --notes --description <<< "

@@ -178,7 +178,10 @@ func mending(failed action, later []action) (worked action, instead, ok bool) {
 	if at < 0 {
 		return worked, false, false
 	}
-	worked = later[at]
+	// Deleting something, or getting around a check, was right for that day at best.
+	if worked = later[at]; slices.ContainsFunc(worked.words, func(word string) bool { return has(drastic, word) }) {
+		return worked, false, false
+	}
 	if worked.key() != failed.key() && slices.ContainsFunc(later[at:], func(a action) bool { return a.ok && a.key() == failed.key() }) {
 		return worked, false, true
 	}

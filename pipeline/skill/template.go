@@ -61,7 +61,8 @@ func bareFlags(g group) map[string]bool {
 	bare := map[string]bool{}
 	for _, a := range g {
 		for i, word := range a.words {
-			if i == len(a.words)-1 || isFlag(a.words[i+1]) || has(" | > >> ", a.words[i+1]) || has(switches, word) || strings.HasPrefix(word, "--no-") {
+			if i == len(a.words)-1 || isFlag(a.words[i+1]) || has(" | > >> ", a.words[i+1]) || has(switches, word) ||
+				strings.HasPrefix(word, "--no-") || (len(word) > 2 && strings.Trim(word[2:], "0123456789") == "") {
 				bare[word] = true
 			}
 		}
