@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/internal/config"
+	"github.com/debrief-dev/debrief/internal/hook"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/projects"
+)
+
+func init() { register(hookCommand) }
+
+const (
+	// hookPatience is how long a hook waits for a busy store before it lets the session go on.
+	hookPatience = time.Second
+	maxHookInput = 16 << 20
+)
+
+func hookCommand(a *app) *cobra.Command {
+	var all bool
+	command := &cobra.Command{
+		Use:     "hook",
+		GroupID: groupConnect,
+		Short:   "Answer a Claude Code hook; `debrief init` sets this up",
+		Long: `Answer a Claude Code hook, read from standard input.
+
+It calls no model and always exits with 0, since 2 would block the session.`,
+		Example:           `  echo '{"hook_event_name":"SessionStart","session_id":"1"}' | debrief hook`,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return nil },
+		Run: func(command *cobra.Command, _ []string) {
+			answered := make(chan hook.Output, 1)
+			go func() {
+				var out hook.Output
+				var err error
+				defer func() {
+					if failure := recover(); failure != nil {
+						err = fmt.Errorf("%v", failure)
+					}
+					if err != nil {
+						warn("%v", err)
+					}
+					answered <- out
+				}()
+				if err = a.start(command); err == nil {
+					out, err = a.hook(command.Context(), all)
+				}
+			}()
+			select {
+			case out := <-answered:
+				if out != (hook.Output{}) {
+					_ = json.NewEncoder(os.Stdout).Encode(out)
+				}
+			case <-time.After(hookPatience):
+				warn("the hook gave up waiting")
+			}
+		},
+	}
+	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return exitError{exitDone, err} })
+	command.Flags().BoolVar(&all, "all", false, "answer for the project that the session is in")
+	return command
+}
+
+func (a *app) hook(ctx context.Context, all bool) (out hook.Output, err error) {
+	var in hook.Input
+	if err := json.NewDecoder(io.LimitReader(os.Stdin, maxHookInput)).Decode(&in); err != nil {
+		return out, fmt.Errorf("standard input is not a hook's JSON: %w", err)
+	}
+	if err := a.coverAll(all); err != nil {
+		return out, err
+	}
+	project := cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), in.Cwd, ".")
+	if a.flags.Dir == "" && os.Getenv("DEBRIEF_DIR") == "" {
+		a.flags.Dir = projects.Root(ctx, project)
+	}
+	settings, err := config.Load(a.flags)
+	if err != nil {
+		return out, err
+	}
+	var h hook.Hook
+	if all {
+		if h.User, err = jobs.Open(ctx, settings, a.clock); err != nil {
+			return out, err
+		}
+		defer h.User.Close()
+		if settings, err = settings.ForProject(projects.Root(ctx, project), a.flags); err != nil {
+			return out, err
+		}
+	}
+	if h.Workspace, err = jobs.Open(ctx, settings, a.clock); err != nil {
+		return out, err
+	}
+	defer h.Workspace.Close()
+	program, onPath, err := ownProgram()
+	if err != nil {
+		return out, err
+	}
+	if onPath {
+		program = "debrief"
+	}
+	h.Propose = shellquote.Join(program, "propose", "--dir", settings.Dir)
+	return h.Handle(ctx, in)
+}

@@ -1,0 +1,124 @@
+// Package hook answers Claude Code's hooks. It calls no model. It is not a public API.
+package hook
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/sources"
+	"github.com/debrief-dev/debrief/internal/textfile"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/ingest"
+)
+
+// Input is what Claude Code sends.
+type Input struct {
+	Event      string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Cwd        string `json:"cwd"`
+	Prompt     string `json:"prompt"`
+}
+
+// Output is what Claude Code is told. The zero value says nothing.
+type Output struct {
+	// Decision "block" keeps a prompt from the model, and Reason tells the person why.
+	Decision string `json:"decision,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	// Message is shown to the person.
+	Message string   `json:"systemMessage,omitempty"`
+	Agent   Addition `json:"hookSpecificOutput,omitzero"`
+}
+
+// Addition is text for the agent's context.
+type Addition struct {
+	Event string `json:"hookEventName"`
+	Text  string `json:"additionalContext"`
+}
+
+// maxAddition is what Claude Code takes from a hook, in characters.
+const maxAddition = 10_000
+
+// Hook answers for one project.
+type Hook struct {
+	Workspace *jobs.Workspace
+	// Propose is the command line with which the agent proposes feedback.
+	Propose string
+	// User is the user's own workspace, when one setup covers every project.
+	User *jobs.Workspace
+}
+
+// Handle answers one event.
+func (h Hook) Handle(ctx context.Context, in Input) (Output, error) {
+	if in.Session == "" {
+		return Output{}, nil
+	}
+	in.Session = sources.ClaudeSession(in.Session)
+	switch in.Event {
+	case "SessionStart":
+		return h.start(ctx, in)
+	case "UserPromptSubmit":
+		return h.prompt(ctx, in)
+	case "Stop":
+		return h.nudge(ctx, in)
+	case "SessionEnd":
+		ended := domain.Session{ID: in.Session, Source: domain.SourceClaude, EndedAt: h.Workspace.Now()}
+		_, err := ingest.Add(ctx, h.Workspace, domain.Evidence{Sessions: []domain.Session{ended}})
+		return Output{}, err
+	}
+	return Output{}, nil
+}
+
+func (h Hook) start(ctx context.Context, in Input) (out Output, err error) {
+	waiting, err := h.Workspace.Store.CountInbox(ctx)
+	if err != nil {
+		return out, err
+	}
+	var parts []string
+	if waiting > 0 {
+		parts = append(parts, english.Plural(waiting, "proposal awaits", "proposals await")+" review: `debrief review`")
+	}
+	if h.User != nil {
+		if waiting, err = h.User.Store.CountInbox(ctx); err != nil {
+			return out, err
+		}
+		if waiting > 0 {
+			parts = append(parts, fmt.Sprintf("%d for all projects: `debrief review --dir %s`", waiting, h.User.Config.Dir))
+		}
+		out.Agent = addition(in, h.unimported())
+	}
+	if len(parts) > 0 {
+		out.Message = "debrief: " + strings.Join(parts, "; ")
+	}
+	return out, nil
+}
+
+// unimported returns what this project has learned that its CLAUDE.md does not
+// import. So one setup covers every project without editing each.
+func (h Hook) unimported() (texts []string) {
+	settings := h.Workspace.Config
+	instructions, _ := textfile.Read(settings.Path("CLAUDE.md"))
+	for _, path := range []string{settings.Paths.Preferences, settings.Paths.Memory} {
+		if text, err := textfile.Read(settings.Path(path)); err == nil && !slices.Contains(strings.Fields(string(instructions)), "@"+path) {
+			texts = append(texts, "This project's "+path+":\n"+string(text))
+		}
+	}
+	return texts
+}
+
+func addition(in Input, parts []string) Addition {
+	text := strings.Join(parts, "\n\n")
+	if text == "" {
+		return Addition{}
+	}
+	if len(text) > maxAddition {
+		const more = "\n(Cut short; read the file for the rest.)"
+		text = strings.ToValidUTF8(text[:maxAddition-len(more)], "") + more
+	}
+	return Addition{in.Event, text}
+}
