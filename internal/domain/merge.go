@@ -7,15 +7,32 @@ import (
 )
 
 // Merge returns the turn with whatever is fuller in another copy of it, and
-// whether that changed anything. Text and steps are weighed apart, because a
-// chat host has the text and only the bot has the steps. Copies give the same
-// result in any order, unless one is Current.
+// whether that changed anything. Each part is weighed apart, because a chat
+// host has the text, only the bot has the steps, and a prompt may be sent before
+// its reply. Copies give the same result in any order, unless one is Current.
 func (t Turn) Merge(other Turn) (Turn, bool) {
 	changed := false
-	if order := compareText(other, t); order > 0 || (order < 0 && other.Current && other.ID == t.ID) {
-		t.At, t.Seq, t.User, t.Job, t.Scripted = other.At, other.Seq, other.User, other.Job, other.Scripted
-		t.Prompt, t.Reply, t.AnswerAt = other.Prompt, other.Reply, other.AnswerAt
-		changed = true
+	replaces := func(theirs, ours string) bool {
+		order := cmp.Or(cmp.Compare(len(theirs), len(ours)), cmp.Compare(theirs, ours))
+		replace := order > 0 || (order < 0 && other.Current && other.ID == t.ID && theirs != "")
+		changed = changed || replace
+		return replace
+	}
+	if replaces(other.Prompt, t.Prompt) {
+		t.Prompt, t.Scripted = other.Prompt, other.Scripted
+	}
+	if replaces(other.Reply, t.Reply) {
+		t.Reply, t.AnswerAt = other.Reply, other.AnswerAt
+	}
+	if replaces(other.Job, t.Job) {
+		t.Job = other.Job
+	}
+	// Another source may know the person by another id, and a fork's times are the copy's.
+	if (other.ID == t.ID || t.User == "") && replaces(other.User, t.User) {
+		t.User = other.User
+	}
+	if other.ID == t.ID && other.At < t.At {
+		t.At, changed = other.At, true
 	}
 	if compareSteps(other.Steps, t.Steps) > 0 {
 		t.Steps, changed = other.Steps, true
@@ -27,15 +44,6 @@ func (t Turn) Merge(other Turn) (Turn, bool) {
 		t.Skills, changed = skills, true
 	}
 	return t, changed
-}
-
-func compareText(a, b Turn) int {
-	order := cmp.Or(cmp.Compare(len(a.Prompt)+len(a.Reply), len(b.Prompt)+len(b.Reply)),
-		cmp.Compare(a.Prompt, b.Prompt), cmp.Compare(a.Reply, b.Reply))
-	if a.ID != b.ID {
-		return order // A fork's times are the copy's, not the turn's.
-	}
-	return cmp.Or(order, cmp.Compare(a.Job, b.Job), cmp.Compare(a.User, b.User), cmp.Compare(b.At, a.At))
 }
 
 func compareSteps(a, b []Step) int {

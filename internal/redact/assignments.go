@@ -45,7 +45,7 @@ func findAssignment(text string, at int) (secret, bool) {
 		end++
 	}
 	a := assignment{name: text[start:end], operator: patterns().operator.FindString(text[end:min(len(text), end+longestOperator)])}
-	if a.operator == "" || (a.operator == " " && !strings.HasPrefix(a.name, "--")) {
+	if a.operator == "" || (a.operator == " " && !strings.HasPrefix(a.name, "--")) || !patterns().secretName.MatchString(a.name) {
 		return secret{}, false
 	}
 	from := end + len(a.operator)
@@ -85,7 +85,7 @@ func valueAt(text string, from int) (start int, value string, quoted bool) {
 
 func (a assignment) isSecret() bool {
 	p := patterns()
-	if len(a.value) < 4 || isPlaceholder(a.value) || !p.secretName.MatchString(a.name) || (!a.quoted && p.code.MatchString(a.value)) {
+	if len(a.value) < 4 || isPlaceholder(a.value) || (!a.quoted && p.code.MatchString(a.value)) {
 		return false
 	}
 	spaced := strings.Contains(a.value, " ")

@@ -202,7 +202,8 @@ func (m *meter) Read(into []byte) (int, error) {
 	if m.taken > MaxRecord {
 		return 0, errTooLong
 	}
-	n, err := m.in.Read(into[:min(len(into), max(16<<10, m.taken))])
+	// Short reads keep it cheap to count the lines that a decoder holds unread.
+	n, err := m.in.Read(into[:min(len(into), 16<<10)])
 	m.taken += n
 	m.newlines += newlines(into[:n])
 	return n, err

@@ -17,6 +17,7 @@ type slackMessage struct {
 	Subtype     string            `json:"subtype"`
 	TS          string            `json:"ts"`
 	ThreadTS    string            `json:"thread_ts"`
+	ReplyCount  int               `json:"reply_count"`
 	User        string            `json:"user"`
 	BotID       string            `json:"bot_id"`
 	Text        string            `json:"text"`

@@ -124,7 +124,13 @@ func (api *SlackAPI) messages(ctx context.Context, method string, form url.Value
 	form.Set("limit", "200")
 	for {
 		answer, _, err := api.call(ctx, method, form)
-		if all = append(all, answer.Messages...); err != nil || answer.Metadata.NextCursor == "" {
+		for _, message := range answer.Messages {
+			if message.ThreadTS == "" && (message.ReplyCount > 0 || message.TS == form.Get("ts")) {
+				message.ThreadTS = message.TS // A parent need not name its own thread.
+			}
+			all = append(all, message)
+		}
+		if err != nil || answer.Metadata.NextCursor == "" {
 			return all, err
 		}
 		form.Set("cursor", answer.Metadata.NextCursor)

@@ -86,7 +86,7 @@ func (e episode) evidence(seq int, previous string, reactions schemas.Reactions)
 	session := domain.Session{ID: domain.SourceThoth + ":" + e.ThreadKey, Source: domain.SourceThoth, Channel: channel,
 		Private: isDirect(channel), LastAt: at}
 	turn := domain.Turn{ID: domain.TurnID(session.ID, e.ID), Session: session.ID, At: at, Seq: seq, User: e.Sender.String,
-		Prompt: orPlaceholder(e.Prompt.String, false), Reply: e.Reply.String, Current: true}
+		Prompt: orPlaceholder(e.Prompt.String, false), Reply: e.Reply.String}
 	if e.MessageTS.String != "" {
 		turn.Keys = []string{slackKey(channel, e.MessageTS.String)}
 	}
@@ -99,6 +99,7 @@ func (e episode) evidence(seq int, previous string, reactions schemas.Reactions)
 	if e.Outdated.Bool {
 		mark(string(schemas.Outdated), turn.User, at) // Thoth does not record who said so.
 	}
-	evidence.Sessions, evidence.Turns = []domain.Session{session}, []domain.Turn{turn}
+	// The turn is not Current, because Thoth cuts text short and Slack may have given all of it.
+	evidence.Sessions, evidence.Turns, evidence.Looked = []domain.Session{session}, []domain.Turn{turn}, []string{turn.ID}
 	return evidence
 }

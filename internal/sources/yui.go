@@ -171,17 +171,21 @@ func (r *yuiReader) agent(evidence *domain.Evidence, row yuiRow) {
 	evidence.Sessions[0].LastAt = domain.Time(row.CreatedAt)
 }
 
-// badges reads the reactions that the database copied onto messages, where the export lacks their events.
+// badges reads the reactions that the database copied onto messages, where the
+// export lacks their events. A later export's badges replace an earlier one's.
 func (r *yuiReader) badges() {
 	for _, row := range r.rows {
-		key := yuiKey(row.UserID, row.ID)
-		if row.Sender != "agent" || r.reactedAt[key] != 0 || (row.Reaction == "" && row.ReactedAt == 0) {
+		if row.Sender != "agent" {
 			continue
 		}
-		if signal, ok := yuiSignal(schemas.YuiReaction{Emoji: strings.TrimSpace(row.Reaction)}, r.out.Reactions); ok {
-			signal.Target, signal.User, signal.At = key, row.UserID, domain.Time(cmp.Or(row.ReactedAt, row.CreatedAt))
-			r.out.keep(domain.Evidence{Signals: []domain.Signal{signal}})
+		key := yuiKey(row.UserID, row.ID)
+		look := domain.Evidence{Looked: []string{key}}
+		signal, ok := yuiSignal(schemas.YuiReaction{Emoji: strings.TrimSpace(row.Reaction)}, r.out.Reactions)
+		if ok && r.reactedAt[key] == 0 && (!signal.Removed || row.ReactedAt != 0) {
+			signal.Target, signal.User, signal.At, signal.Snapshot = key, row.UserID, domain.Time(cmp.Or(row.ReactedAt, row.CreatedAt)), true
+			look.Signals = []domain.Signal{signal}
 		}
+		r.out.keep(look)
 	}
 }
 

@@ -142,6 +142,13 @@ func TestALaterSlackExportTakesAReactionBack(t *testing.T) {
 	same(t, outline(t, w), strings.NewReplacer(" success:UANA", "", "Yes.", "Y").Replace(outlines["slack"]))
 }
 
+func TestALaterYuiExportTakesABadgeBack(t *testing.T) {
+	w := jobstest.New(t)
+	read(t, w, fixture("yui.json"))
+	read(t, w, temporary(t, "later.csv", strings.Replace(fixtureText("yui.csv"), "👎,2026-03-02 10:00:00+00", ",", 1)))
+	same(t, outline(t, w), strings.Replace(yuiOutline, " decline:ana", "", 1))
+}
+
 func TestAForkedCopyOfATurnCountsOnce(t *testing.T) {
 	for name, fork := range map[string]string{
 		"claude.jsonl": strings.ReplaceAll(fixtureText("claude.jsonl"), `"one"`, `"fork"`) +

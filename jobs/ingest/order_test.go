@@ -27,10 +27,7 @@ var events = rapid.Custom(func(t *rapid.T) schemas.Event {
 	switch event.Type {
 	case schemas.TurnEvent:
 		event.ID, event.Reply, event.Private = pick("t1", "t2", "t3"), pick("a", "b", "longer"), rapid.Bool().Draw(t, "")
-		event.Prompt = pick("go", "do", "go on", "✅", "❌ 🧠", "[yui] react msg=t1 emoji=🔥", "[yui] react msg=t1 emoji=none")
-		if _, isReaction := event.Yui(); isReaction {
-			event.ID = "answer"
-		}
+		event.Prompt = pick("", "go", "do", "go on", "✅", "❌ 🧠", "[yui] react msg=t1 emoji=🔥", "[yui] react msg=t1 emoji=none")
 		event.Project, event.Job, event.Skills = pick("", "app"), pick("", "briefing"), []string{pick("lint", "ship")}
 		event.Steps = slices.Repeat([]schemas.EventStep{{Tool: "Bash", Input: pick("ls", "make")}}, rapid.IntRange(0, 2).Draw(t, ""))
 	case schemas.ReactionEvent:
