@@ -14,10 +14,9 @@ import (
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/emulator"
 	"github.com/debrief-dev/debrief/internal/model/modeltest"
-	"github.com/debrief-dev/debrief/internal/testenv"
 )
 
-// emulated is a user whose first run on the example has reached the emulator.
+// emulated is a user whose first run has reached the emulator.
 type emulated struct {
 	*user
 	*emulator.Emulator
@@ -27,7 +26,7 @@ func newEmulated(t *testing.T, env ...string) emulated {
 	t.Parallel()
 	services := emulator.Start(t)
 	e := emulated{newUser(t, append(services.Env(t), env...)...), services}
-	e.run("run", testenv.Root("testdata", "example"))
+	e.run("run", e.write("events.jsonl", justEnough()))
 	return e
 }
 
@@ -125,7 +124,7 @@ func TestEmulatedPullRequestKeepsAPersonsCommit(t *testing.T) {
 
 func TestEmulatedPullRequestIsWithdrawnOnErasing(t *testing.T) {
 	e := newEmulated(t)
-	e.run("erase", "s5", "--yes")
+	e.run("erase", "s1", "--yes")
 	if pull := e.pull(); pull.GetState() != "closed" || strings.Contains(pull.GetBody(), "column") {
 		t.Errorf("it is %s, and says:\n%s", pull.GetState(), pull.GetBody())
 	}
@@ -135,7 +134,7 @@ func TestEmulatedCardIsDecidedByItsOwner(t *testing.T) {
 	e := newEmulated(t, "DEBRIEF_GITHUB_REPO=")
 	// A workspace that has lost its store finds the card again.
 	e.dir = t.TempDir()
-	e.run("run", testenv.Root("testdata", "example"))
+	e.run("run", e.write("events.jsonl", justEnough()))
 	owner, _ := e.Slack(t, "owner")
 	_, bot := e.Slack(t, "bot")
 	direct, _, _, err := owner.OpenConversation(&slack.OpenConversationParameters{Users: []string{bot}})

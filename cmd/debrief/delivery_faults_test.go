@@ -42,7 +42,7 @@ func (o outside) runUntilCall(u *user, n int32) (killed bool) {
 func TestARunKilledAfterAnyCallSendsAndTakesBackEachThingOnce(t *testing.T) {
 	t.Parallel()
 	for n, more := int32(1), true; more; n++ {
-		u, o := newConnectedUser(t)
+		u, o := newConnectedUser(t, justEnough())
 		more = o.runUntilCall(u, n)
 		u.run("run")
 		o.mustHave(t, 1)
@@ -51,9 +51,7 @@ func TestARunKilledAfterAnyCallSendsAndTakesBackEachThingOnce(t *testing.T) {
 		}
 
 		// Outdating this turn leaves too little for the skill, and ends its 👤.
-		u.pipe(`{"type":"reaction","session":"s5","turn":"t1","at":"2026-04-01T00:00:00Z","user":"u2","emoji":"🗑️"}
-{"type":"reaction","session":"s5","turn":"t3","at":"2026-04-01T00:00:00Z","user":"u2","emoji":"👤","removed":true}
-`, "ingest", "-")
+		u.run("react", "s1/t1", "🗑️")
 		more = o.runUntilCall(u, n) || more
 		u.run("run")
 		o.mustHave(t, 0)
@@ -66,7 +64,7 @@ func TestARunKilledAfterAnyCallSendsAndTakesBackEachThingOnce(t *testing.T) {
 
 func TestRunsAtOnceSendEachThingOnce(t *testing.T) {
 	t.Parallel()
-	u, o := newConnectedUser(t)
+	u, o := newConnectedUser(t, justEnough())
 	ended := make(chan error)
 	for range 4 {
 		go func() { ended <- u.command("run").Run() }()
@@ -77,4 +75,26 @@ func TestRunsAtOnceSendEachThingOnce(t *testing.T) {
 		}
 	}
 	o.mustHave(t, 1)
+}
+
+func TestARunKilledOnPostingTheDigestDoesNotPostItAgain(t *testing.T) {
+	t.Parallel()
+	started := make(chan *os.Process, 1)
+	hook := fakes.Serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		if process, first := <-started; first {
+			_ = process.Kill()
+		}
+	}))
+	u := newUser(t, "DEBRIEF_REPORT_WEBHOOK="+hook.URL, "DEBRIEF_NOW=2026-03-03T09:00:00Z")
+	u.pipe(justEnough(), "ingest", "-")
+	command := u.command("run")
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	started <- command.Process
+	close(started)
+	killed := command.Wait() != nil
+	if u.run("run"); !killed || len(hook.Calls()) != 1 {
+		t.Errorf("killed: %v; posts: %d", killed, len(hook.Calls()))
+	}
 }

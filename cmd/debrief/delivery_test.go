@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -20,11 +21,22 @@ type outside struct {
 	honcho *fakes.Honcho
 }
 
-// newConnectedUser returns a user who has set up all three services and ingested the example.
-func newConnectedUser(t *testing.T) (*user, outside) {
+// justEnough is a made-up history with one skill, which needs each of its sessions, and one 👤, on s1/t1.
+func justEnough() (events string) {
+	for i, column := range []string{"phone", "locale", "notes"} {
+		events += fmt.Sprintf(`{"type":"turn","session":"s%d","id":"t1","at":"2026-03-02T09:00:00Z","user":"u1","prompt":"Add a migration for a %s column","reply":"Added.","steps":[`+
+			`{"tool":"Bash","input":"make migration name=%[2]s","ok":true},{"tool":"Bash","input":"make sqlc","ok":true},{"tool":"Bash","input":"make test-db","ok":true}]}
+{"type":"reaction","session":"s%[1]d","turn":"t1","at":"2026-03-02T09:01:00Z","user":"u1","emoji":"✅"}
+`, i+1, column)
+	}
+	return events + `{"type":"reaction","session":"s1","turn":"t1","at":"2026-03-02T09:01:00Z","user":"u1","emoji":"👤"}` + "\n"
+}
+
+// newConnectedUser returns a user who has set up all three services and ingested these events.
+func newConnectedUser(t *testing.T, events string) (*user, outside) {
 	o := outside{fakes.NewGitHub(t), fakes.NewSlack(t), fakes.NewHoncho(t)}
 	u := newUser(t, slices.Concat(o.github.Env(), o.slack.Env(), o.honcho.Env())...)
-	u.run("ingest", testenv.Root("testdata", "example"))
+	u.pipe(events, "ingest", "-")
 	return u, o
 }
 
@@ -59,7 +71,8 @@ func mustBeDocumented(t *testing.T, pull fakes.Issue) {
 
 func TestTheExampleGoesFromADryRunToAMergedSkill(t *testing.T) {
 	t.Parallel()
-	u, o := newConnectedUser(t)
+	u, o := newConnectedUser(t, "")
+	u.run("ingest", testenv.Root("testdata", "example"))
 	mustHold(t, u.run("run", "--dry-run"), "Would create the pull request", "Would create the card", "Would create the observation", "evals/evals.json on the branch")
 	o.mustHave(t, 0)
 
@@ -78,17 +91,26 @@ func TestTheExampleGoesFromADryRunToAMergedSkill(t *testing.T) {
 
 func TestErasingTakesBackWhatWasSent(t *testing.T) {
 	t.Parallel()
-	u, o := newConnectedUser(t)
+	u, o := newConnectedUser(t, justEnough())
 	u.run("run")
-	u.run("erase", "s5", "--yes")
+	u.run("erase", "s1", "--yes")
 	o.mustHave(t, 0)
 	mustLack(t, o.github.Pulls()[0].Body, "column")
 }
 
+func TestObservationsAreShownWithoutHoncho(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.run("run", u.write("events.jsonl", justEnough()))
+	mustHold(t, u.run("observations", "--user", "u1"), "u1 marked the agent's reply", "s1/t1")
+	mustHold(t, u.run("observations", "--user", "u2", "--json"), "[]")
+	mustHold(t, u.run("status"), "waiting  observation", "honcho.workspace")
+}
+
 func TestStatusSaysWhatIsStuckAndWhy(t *testing.T) {
 	t.Parallel()
-	u, o := newConnectedUser(t)
-	mustHold(t, u.run("status"), "10 due", "the next `debrief run` reflects", "nightly")
+	u, o := newConnectedUser(t, justEnough())
+	mustHold(t, u.run("status"), "3 due", "the next `debrief run` reflects", "nightly")
 	o.github.Fail(fakes.Fault{Status: 401, Body: `{"message":"Bad credentials"}`})
 	if got := u.try("", "run"); got.code != exitUnfinished {
 		t.Fatalf("exit %d\n%s", got.code, got.stderr)

@@ -45,10 +45,21 @@ func (s *Store) ObservedSince(ctx context.Context, revision int64) ([]string, er
 }
 
 // SetObservations makes wanted the whole of a session's observations. One that
-// has no text, because retention has blanked its turn, is kept as it was.
+// has no text, because retention has blanked its turn, is kept as it was. One
+// about an erased person is dropped, though other people's turns support it.
 func (s *Store) SetObservations(ctx context.Context, session string, wanted []domain.Observation) error {
-	var keep []string
+	var keep, people []string
 	for _, o := range wanted {
+		people = append(people, s.personName(o.User))
+	}
+	erased, err := s.tombstoned(ctx, people)
+	if err != nil {
+		return err
+	}
+	for _, o := range wanted {
+		if erased[s.personName(o.User)] {
+			continue
+		}
 		if keep = append(keep, o.ID); o.Text == "" {
 			continue
 		}

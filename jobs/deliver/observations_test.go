@@ -63,21 +63,36 @@ func TestAPrivateTurnReachesOnlyItsAuthorsModel(t *testing.T) {
 	equal(s, "the subject", only(s, s.honcho.Conclusions()).Observed, "ann")
 }
 
+func (s *scene) annTellsOfBob(session string) {
+	jobstest.Add(s, s.w, domain.Turn{ID: session + "/t1", At: s.w.Now(), User: "ann", Prompt: "bob reads German"})
+	c, err := s.w.Store.Conversation(s.Context(), session)
+	s.ok(err)
+	update := schemas.UserClaim{User: "bob", Claim: schemas.Claim{Text: "Reads German.", Turns: []string{session + "/t1"}}}
+	_, err = s.w.Store.SaveReflection(s.Context(), c.Session, domain.Reflection{Reflection: schemas.Reflection{UserModelUpdates: []schemas.UserClaim{update}}})
+	s.ok(err)
+}
+
 func TestAReflectionsUpdateIsAboutItsSubjectWhileItsTurnStands(t *testing.T) {
 	s := newScene(t, withHoncho)
 	for _, session := range []string{"a", "b"} {
-		jobstest.Add(t, s.w, domain.Turn{ID: session + "/t1", At: s.w.Now(), User: "ann", Prompt: "bob reads German"})
-		c, err := s.w.Store.Conversation(t.Context(), session)
-		s.ok(err)
-		update := schemas.UserClaim{User: "bob", Claim: schemas.Claim{Text: "Reads German.", Turns: []string{session + "/t1"}}}
-		_, err = s.w.Store.SaveReflection(t.Context(), c.Session, domain.Reflection{Reflection: schemas.Reflection{UserModelUpdates: []schemas.UserClaim{update}}})
-		s.ok(err)
+		s.annTellsOfBob(session)
 	}
 	s.night()
 	s.signal(domain.Signal{Target: "a/t1", User: "ann", Emoji: "🗑️"})
 	s.night()
 	s.holds(fmt.Sprint(only(s, s.honcho.Conclusions())), "Reads German. bob bob")
 	s.signal(domain.Signal{Target: "b/t1", User: "ann", Emoji: "🗑️"})
+	s.night()
+	equal(s, "observations", len(s.honcho.Conclusions()), 0)
+}
+
+func TestAnErasedPersonLosesWhatOthersSaidOfThem(t *testing.T) {
+	s := newScene(t, withHoncho)
+	s.annTellsOfBob("a")
+	s.night()
+	only(s, s.honcho.Conclusions())
+	_, err := s.w.Store.ErasePerson(t.Context(), "bob")
+	s.ok(err)
 	s.night()
 	equal(s, "observations", len(s.honcho.Conclusions()), 0)
 }

@@ -70,6 +70,12 @@ func routesOf(w *jobs.Workspace) (routes []route) {
 	if settings.Honcho.Workspace != "" {
 		routes = append(routes, observationRoute(w))
 	}
+	if settings.Report.SlackChannel != "" {
+		routes = append(routes, slackDigestRoute(w))
+	}
+	if settings.Report.Webhook != "" {
+		routes = append(routes, webhookDigestRoute(w))
+	}
 	return routes
 }
 

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/jobs"
+)
+
+func init() { register(observationsCommand) }
+
+func observationsCommand(a *app) *cobra.Command {
+	var user string
+	command := &cobra.Command{
+		Use:     "observations",
+		GroupID: groupLook,
+		Short:   "List what has been learned about people",
+		Long: `List what has been learned about people, from their 👤 and from reflections, as of
+the last run. These go to Honcho once honcho.workspace is set.`,
+		Example: `  debrief observations --user me`,
+		Args:    cobra.NoArgs,
+		RunE: a.reading(func(ctx context.Context, w *jobs.Workspace, _ []string) error {
+			found, err := w.Store.Observations(ctx)
+			if err != nil {
+				return err
+			}
+			found = slices.DeleteFunc(found, func(o domain.Observation) bool { return user != "" && o.User != w.Store.Policy().Person(user) })
+			return output(a, found, func(s *screen) {
+				if len(found) == 0 {
+					s.line("There are none. `debrief react last 👤`, and then a run, makes one.")
+				}
+				for _, o := range found {
+					s.heading("%s, from %s", o.User, strings.Join(o.Evidence, ", "))
+					s.block("  ", o.Text)
+				}
+			})
+		}),
+	}
+	command.Flags().StringVar(&user, "user", "", "only those about this `person`")
+	return command
+}
