@@ -25,7 +25,6 @@ const (
 	fieldsRead, bytesSpelled = 48, 40
 	// The end of a long path or address is what tells it from others.
 	valueLength = 20
-	punctuation = ".,;:!?()\"'`“”‘’"
 )
 
 // A feature keeps its view in its top bits, and then whether it is only grammar.
@@ -82,19 +81,20 @@ type field struct {
 }
 
 func fields(text string) []field {
-	var found []field
+	found := make([]field, 0, 16)
 	quoted, sentenceStart := false, true
 	for raw := range strings.FieldsSeq(text) {
-		quoted = quoted || strings.IndexAny(raw, "\"'`“‘") == 0
-		f := field{text: strings.TrimLeft(strings.TrimRight(raw, punctuation), punctuation[1:])}
+		quoted = quoted || strings.IndexFunc(raw, isQuote) == 0
+		unstopped := strings.TrimRight(raw, ".,;:!?)")
+		closed := strings.TrimRightFunc(unstopped, isQuote)
+		f := field{text: strings.TrimLeftFunc(strings.TrimRight(closed, ".,;:!?)"), isOpening)}
 		spaced := !strings.ContainsFunc(f.text, words.IsUnspaced)
 		f.literal = spaced && (quoted || strings.ContainsAny(f.text, "0123456789/_@*$."))
 		f.name = spaced && !sentenceStart && len(f.text) > 1 && strings.IndexFunc(f.text, unicode.IsUpper) == 0 && !strings.HasPrefix(f.text, "I'")
 		if f.literal {
 			f.text = f.text[max(0, len(f.text)-valueLength):]
 		}
-		closed := strings.TrimRight(raw, ".,;:!?)")
-		quoted = quoted && strings.TrimRight(closed, "\"'`”’") == closed
+		quoted = quoted && closed == unstopped
 		sentenceStart = strings.TrimRight(raw, ".?!:") != raw
 		if found = append(found, f); len(found) == fieldsRead {
 			break
@@ -102,3 +102,7 @@ func fields(text string) []field {
 	}
 	return found
 }
+
+func isQuote(r rune) bool { return r == '"' || r == '\'' || r == '`' || (r >= '‘' && r <= '”') }
+
+func isOpening(r rune) bool { return r == '(' || isQuote(r) }

@@ -33,9 +33,9 @@ func hash(text string) uint32 {
 	return h
 }
 
-// tidy sorts entries into a vector, keeping the first weight of a repeated feature.
+// tidy sorts entries into a vector, dropping repeats.
 func tidy(entries []entry) vector {
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(byFeature(a, b), heaviestFirst(a, b)) })
+	slices.SortFunc(entries, byFeature)
 	return slices.CompactFunc(entries, func(a, b entry) bool { return a.feature == b.feature })
 }
 
@@ -59,17 +59,21 @@ func (v vector) dot(other vector) (sum float32) {
 
 func (v vector) dotByView(other vector) (sums [8]float32) {
 	for i, j := 0, 0; i < len(v) && j < len(other); {
-		switch a, b := v[i], other[j]; {
-		case a.feature < b.feature:
-			i++
-		case a.feature > b.feature:
-			j++
-		default:
+		a, b := v[i], other[j]
+		if a.feature == b.feature {
 			sums[a.view()] += a.weight * b.weight
-			i, j = i+1, j+1
 		}
+		// Hashes make a branch here unpredictable, and this loop is most of the work.
+		i, j = i+oneIf(a.feature <= b.feature), j+oneIf(a.feature >= b.feature)
 	}
 	return sums
+}
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 // mix returns share of v and the rest of other.
