@@ -25,9 +25,13 @@ const (
 
 // Prepare returns a request as it is sent: signed, with the schema of T attached
 // and also described, because some servers enforce a schema without showing it to the model.
+// A request may bring a narrower schema of its own to attach.
 func Prepare[T any](request domain.Request) domain.Request {
-	request.Schema = schemas.For[T]().JSON()
-	request.System = strings.TrimSpace(request.System + "\n\n" + Render("answer", string(request.Schema)))
+	schema := schemas.For[T]().JSON()
+	if request.Schema == nil {
+		request.Schema = schema
+	}
+	request.System = strings.TrimSpace(request.System + "\n\n" + Render("answer", string(schema)))
 	request.Prompt = Signature + "\n\n" + request.Prompt
 	request.MaxTokens = cmp.Or(request.MaxTokens, defaultMaxTokens)
 	return request

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
@@ -105,7 +106,10 @@ func (v view) render(limit int) string {
 		limit *= markedShare
 	}
 	var out strings.Builder
-	out.WriteString(v.heading + "At " + turn.At.Std().Format("2006-01-02T15:04Z") + "\n")
+	out.WriteString(v.heading)
+	if turn.At != 0 {
+		out.WriteString("At " + turn.At.Std().Format(time.RFC3339) + "\n")
+	}
 	if hints := inferred(turn); len(hints) > 0 {
 		out.WriteString("Inferred: " + strings.Join(hints, "; ") + "\n")
 	}

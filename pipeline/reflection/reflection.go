@@ -26,12 +26,14 @@ func request(c domain.Conversation, budget Budget) domain.Request {
 		Total, Omitted int
 		Counts         domain.Counts
 		Turns          string
+		Verified       bool
 	}
 	page.Total, page.Omitted = len(c.Turns), len(c.Turns)
+	page.Verified = slices.ContainsFunc(c.Turns, domain.Turn.Verified)
 	for i := range c.Turns {
 		page.Counts.Add(c.Turns[i].Marks)
 	}
-	r := domain.Request{Purpose: "reflection", Session: c.ID, MaxTokens: budget.Answer,
+	r := domain.Request{Purpose: "reflection", Session: c.ID, MaxTokens: budget.Answer, Schema: narrowSchema(c.Turns),
 		System: prompts.Render("reflection_system", ""), Prompt: prompts.Render("reflection", page)}
 	frame := prompts.Prepare[schemas.Reflection](r)
 	page.Turns, page.Omitted = prompts.Fit(c.Turns, max(0, budget.Prompt*prompts.BytesPerToken-len(frame.System)-len(frame.Prompt)))

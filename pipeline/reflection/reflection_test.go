@@ -161,3 +161,11 @@ func TestAdmissible(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSchemaSentAllowsOnlyTheSessionsTurns(t *testing.T) {
+	sent := string(reflection.Request(conversation(), reflection.Budget{Prompt: 4000}).Schema)
+	const choices = `,"enum":["T1","T2","T3","T4","T5"]`
+	if strings.Count(sent, choices) != 6 || strings.ReplaceAll(sent, choices, "") != string(schemas.For[schemas.Reflection]().JSON()) {
+		t.Errorf("got %s", sent)
+	}
+}
