@@ -61,7 +61,7 @@ paths:
       operationId: getPreferences
       summary: List the preferences in force
       parameters:
-        - {name: user, in: query, schema: {type: string}, description: Whose. The default is the owner's.}
+        - {name: user, in: query, schema: {type: string}, description: "Whose. Without it, everyone's, except other people's private ones."}
         - {name: job, in: query, schema: {type: string}, description: Leave out those that are for another job.}
       responses:
         "200":
@@ -149,16 +149,30 @@ paths:
           description: The tasks.
           content:
             application/json:
-              schema:
-                type: array
-                items:
-                  type: object
-                  required: [id, state, utterance, referent]
-                  properties:
-                    id: {type: string}
-                    state: {type: string}
-                    utterance: {type: string, description: What the person said.}
-                    referent: {type: string, description: What they said it of.}
+              schema: {type: array, items: {$ref: "#/components/schemas/Task"}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        "503": {$ref: "#/components/responses/Failed"}
+  /tasks/{id}/{step}:
+    post:
+      operationId: postTaskStep
+      summary: Claim a task, finish it, or make it open again
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+        - {name: step, in: path, required: true, schema: {type: string, enum: [claim, done, release]}}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                user: {type: string, description: Who does the work. The default is the owner.}
+      responses:
+        "200":
+          description: The task as it now stands.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Task"}
         4XX: {$ref: "#/components/responses/Refused"}
         "503": {$ref: "#/components/responses/Failed"}
   /report:
@@ -226,8 +240,8 @@ components:
     Refused:
       description: |
         Nothing was changed. 400 bad input; 401 no valid token; 403 the wrong token,
-        host or origin; 404 not found; 405 the wrong method; 409 a decision that the
-        proposal's state does not allow; 413 too large; 415 compressed; 429 too many
+        host or origin; 404 not found; 405 the wrong method; 409 a change that the
+        present state does not allow; 413 too large; 415 compressed; 429 too many
         requests, with Retry-After.
       content:
         application/json:
@@ -304,6 +318,16 @@ components:
         private: {type: boolean, description: It rests on a private session. Show it to nobody else.}
         pull_request: {type: string, description: The open pull request that decides it.}
         forgotten_at: {type: string, format: date-time}
+    Task:
+      type: object
+      required: [id, state, utterance, referent, brief]
+      properties:
+        id: {type: string}
+        state: {type: string, enum: [open, claimed, done]}
+        utterance: {type: string, description: What the person said.}
+        referent: {type: string, description: What they said it of.}
+        brief: {type: string, description: Markdown that a coding agent can start from.}
+        private: {type: boolean}
     Report:
       type: object
       required: [misses, feedback, stops]

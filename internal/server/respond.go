@@ -9,6 +9,8 @@ import (
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/jobs/decide"
 	"github.com/debrief-dev/debrief/jobs/ingest"
+	"github.com/debrief-dev/debrief/jobs/preferences"
+	"github.com/debrief-dev/debrief/jobs/tasks"
 )
 
 // handler answers a request, or returns an error having written nothing.
@@ -71,7 +73,7 @@ func explain(err error) refusal {
 	switch {
 	case errors.Is(err, domain.ErrNotFound):
 		return refuse(http.StatusNotFound, "%v", err)
-	case errors.Is(err, decide.ErrRefused):
+	case errors.Is(err, decide.ErrRefused), errors.Is(err, preferences.ErrFull), errors.Is(err, tasks.ErrTaken):
 		return refuse(http.StatusConflict, "%v", err)
 	}
 	return refuse(http.StatusServiceUnavailable, "the server could not finish this; its log says why, and sending it again is safe")

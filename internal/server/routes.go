@@ -18,10 +18,15 @@ type route struct {
 func (a *api) routes() []route {
 	return []route{
 		{"POST /events", anyToken, answer(a.postEvents)},
+		{"POST /turns", fullToken, answer(a.postTurn)},
+		{"GET /preferences", fullToken, answer(a.getPreferences)},
 		{"GET /recall", fullToken, answer(a.getRecall)},
 		{"GET /inbox", fullToken, answer(a.getInbox)},
 		{"GET /inbox/{id}", fullToken, answer(a.getProposal)},
 		{"POST /inbox/{id}/{decision}", fullToken, answer(a.postDecision)},
+		{"GET /tasks", fullToken, answer(a.getTasks)},
+		{"POST /tasks/{id}/{step}", fullToken, answer(a.postTaskStep)},
+		{"GET /report", fullToken, a.getReport},
 		{"GET /metrics", fullToken, a.getMetrics},
 		{"GET /openapi.yaml", anyToken, getOpenAPI},
 		{"GET /healthz", noToken, answer(a.getHealth)},

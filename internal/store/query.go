@@ -76,7 +76,7 @@ func (s *Store) statement(ctx context.Context, query string, inTx func(*sqlx.Stm
 	stmt, ok := s.tx.prepared[query]
 	if !ok {
 		var err error
-		if stmt, err = s.tx.PreparexContext(ctx, s.dialect(query)); err != nil {
+		if stmt, err = s.prepare(ctx, s.dialect(query)); err != nil {
 			return err
 		}
 		s.tx.prepared[query] = stmt

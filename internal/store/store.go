@@ -38,6 +38,7 @@ type database struct {
 	path      string
 	writer    writerQueue
 	rewritten sync.Map
+	kept      sync.Map
 }
 
 type transaction struct {

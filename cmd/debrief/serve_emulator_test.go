@@ -1,0 +1,109 @@
+//go:build emulator
+
+package main
+
+import (
+	"net/http"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-github/v60/github"
+	"github.com/slack-go/slack"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/emulator"
+	"github.com/debrief-dev/debrief/internal/testenv"
+	"github.com/debrief-dev/debrief/schemas"
+)
+
+func TestServeFromAFirstTurnToAMergedPullRequest(t *testing.T) {
+	t.Parallel()
+	services := emulator.Start(t)
+	e := emulated{newUser(t, services.Env(t)...), services}
+	s := e.serve("DEBRIEF_SCHEDULE_NIGHTLY=@every 1s", "DEBRIEF_SCHEDULE_SYNC=@every 1s", "DEBRIEF_EVENTS_TOKEN=events-only")
+	awaitWholeNight := func() {
+		const finished = `"job finished" job=nightly`
+		before := strings.Count(s.log(), finished)
+		s.await("a whole night has run", func() bool { return strings.Count(s.log(), finished) >= before+2 })
+	}
+
+	example, err := os.ReadFile(testenv.Root("testdata", "example", "events.jsonl"))
+	e.ok(err)
+	var reactions strings.Builder
+	for line := range strings.Lines(string(example)) {
+		if decode[schemas.Event](t, line).Type == schemas.TurnEvent {
+			s.call("POST /turns", line)
+		} else {
+			reactions.WriteString(line)
+		}
+	}
+	awaitWholeNight()
+	if pulls, _, err := e.GitHub.PullRequests.List(t.Context(), emulator.Owner, emulator.Name, nil); err != nil || len(pulls) > 0 {
+		t.Fatalf("before any reaction: %d pull requests, %v", len(pulls), err)
+	}
+
+	if status, answer, err := s.send("events-only", "POST /events", reactions.String()); status != http.StatusOK {
+		t.Fatalf("%d %s %v", status, answer, err)
+	}
+	awaitWholeNight()
+	var skill domain.Proposal
+	for _, p := range decode[[]domain.Proposal](t, s.call("GET /inbox", "")) {
+		if p.PullRequest != "" {
+			skill = p
+		}
+	}
+	mustHold(t, e.text(e.pull().GetHead().GetRef(), ".claude/skills/"+skill.Name+"/SKILL.md"), "make migration")
+	if status, answer, _ := s.send(serverToken, "POST /inbox/"+skill.ID+"/approve", ""); status != http.StatusConflict {
+		t.Errorf("approving past the pull request: %d %s", status, answer)
+	}
+
+	_, _, err = e.GitHub.PullRequests.Merge(t.Context(), emulator.Owner, emulator.Name, e.pull().GetNumber(), "", &github.PullRequestOptions{})
+	e.ok(err)
+	s.await("the merge approves the skill", func() bool { return decode[domain.Proposal](t, s.call("GET /inbox/"+skill.ID, "")).Live() })
+	if code := s.stop(syscall.SIGTERM); code != exitDone {
+		t.Errorf("exit %d", code)
+	}
+	mustLack(t, s.log(), "level=ERROR", "level=WARN")
+}
+
+// This needs no emulator, but it does need curl.
+func TestTheGuideForYourOwnBot(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "DEBRIEF_TOKEN="+serverToken)
+	s := u.serve()
+	u.env = append(u.env, "DEBRIEF_URL="+s.url)
+	mustHold(t, u.follow("docs/guides/own-bot.md"), `"source":"explicit"`, `"id":"chat-1/1"`)
+	mustHold(t, u.read("_generated/preferences.md"), "weather")
+	mustHold(t, u.run("sessions", "--json"), `"failure": 1`)
+}
+
+func TestTheGuideForASlackBot(t *testing.T) {
+	t.Parallel()
+	const page = "docs/guides/slack-bot.md"
+	services := emulator.Start(t)
+	e := emulated{newUser(t, "SLACK_API_URL="+services.SlackURL, "SLACK_BOT_TOKEN="+emulator.BotToken, "DEBRIEF_SOURCES_SLACK_PER_MINUTE=6000"), services}
+	owner, ownerID := e.Slack(t, "owner")
+	bot, botID := e.Slack(t, "bot")
+	channel, thread, err := owner.PostMessage("general", slack.MsgOptionText("Restart the staging search service", false))
+	e.ok(err)
+	_, reply, err := bot.PostMessage(channel, slack.MsgOptionText("It is back up.", false), slack.MsgOptionTS(thread))
+	e.ok(err)
+	e.ok(owner.AddReaction("brain", slack.NewRefToMessage(channel, reply)))
+
+	e.env = append(e.env, "CHANNEL="+channel, "OWNER="+ownerID, "AGENT="+botID)
+	mustLack(t, e.follow(page), "not trusted")
+	mustHold(t, e.read("MEMORY.md"), "It is back up.")
+
+	ids := strings.NewReplacer("C012AB3CD", channel, "U012AB3CD", ownerID, "1772442000.000100", thread, "1772442004.000200", reply)
+	e.serve().call("POST /events", ids.Replace(codeBlocks(t, page, "json")[0]))
+	sessions := runJSON[[]struct {
+		ID    string
+		Turns int
+	}](e.user, "sessions")
+	if len(sessions) != 1 || sessions[0].Turns != 1 {
+		t.Fatalf("the two copies are not one turn: %+v", sessions)
+	}
+	mustHold(t, e.run("show", sessions[0].ID, "--json"), "kubectl rollout restart")
+}
