@@ -9,10 +9,13 @@ import (
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/effect"
 	"github.com/debrief-dev/debrief/jobs/inspect"
 	"github.com/debrief-dev/debrief/jobs/memory"
 	"github.com/debrief-dev/debrief/jobs/patterns"
 	"github.com/debrief-dev/debrief/jobs/react"
+	"github.com/debrief-dev/debrief/jobs/skills"
+	"github.com/debrief-dev/debrief/jobs/tasks"
 )
 
 func init() { register(showCommand) }
@@ -81,6 +84,9 @@ func (a *app) showOneTurn(ctx context.Context, w *jobs.Workspace, id string) err
 }
 
 func (a *app) showProposal(ctx context.Context, w *jobs.Workspace, id string) error {
+	if task, err := tasks.Find(ctx, w, id); err == nil {
+		id = task.Proposal
+	}
 	p, err := w.Store.Proposal(ctx, id)
 	if err != nil {
 		return err
@@ -89,10 +95,15 @@ func (a *app) showProposal(ctx context.Context, w *jobs.Workspace, id string) er
 	if err != nil {
 		return err
 	}
+	observed, err := effect.Of(ctx, w, p)
+	if err != nil {
+		return err
+	}
 	return output(a, struct {
 		domain.Proposal
-		EvidenceTurns []domain.Turn `json:"evidence_turns"`
-	}{p, turns}, func(s *screen) {
+		Effect        *domain.Effect `json:"effect,omitempty"`
+		EvidenceTurns []domain.Turn  `json:"evidence_turns"`
+	}{p, observed, turns}, func(s *screen) {
 		s.heading("%s: %s", p.ID, p.Title)
 		s.block("", p.Why)
 		showDecision(s, p)
@@ -103,6 +114,10 @@ func (a *app) showProposal(ctx context.Context, w *jobs.Workspace, id string) er
 			for _, check := range p.Draft.Checks {
 				s.line("  %s %s: %s", check.Name, check.Outcome, check.Detail)
 			}
+		}
+		if observed != nil {
+			s.heading("What followed")
+			printEffect(s, *observed)
 		}
 		printEvidence(s, turns)
 	})
@@ -117,13 +132,21 @@ func (a *app) showPattern(ctx context.Context, w *jobs.Workspace, id string) err
 	if err != nil {
 		return err
 	}
+	declined, err := skills.Declined(ctx, w)
+	if err != nil {
+		return err
+	}
 	return output(a, struct {
 		domain.Pattern
+		NoDraft       string        `json:"no_draft,omitempty"`
 		EvidenceTurns []domain.Turn `json:"evidence_turns"`
-	}{pattern, turns}, func(s *screen) {
+	}{pattern, declined[pattern.ID], turns}, func(s *screen) {
 		s.heading("%s: %s", pattern.ID, pattern.Title)
 		s.line("%d turns in %d sessions, %d of them verified. To confirm the rest: `debrief react %s ✅`.",
 			len(pattern.Turns), pattern.Sessions, pattern.Verified, pattern.ID)
+		if reason := declined[pattern.ID]; reason != "" {
+			s.line("It has no draft: %s", reason)
+		}
 		printEvidence(s, turns)
 	})
 }

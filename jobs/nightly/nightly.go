@@ -13,6 +13,7 @@ import (
 	"github.com/debrief-dev/debrief/jobs/corrections"
 	"github.com/debrief-dev/debrief/jobs/decide"
 	"github.com/debrief-dev/debrief/jobs/deliver"
+	"github.com/debrief-dev/debrief/jobs/effect"
 	"github.com/debrief-dev/debrief/jobs/ingest"
 	"github.com/debrief-dev/debrief/jobs/misses"
 	"github.com/debrief-dev/debrief/jobs/patterns"
@@ -77,7 +78,7 @@ func Run(ctx context.Context, w *jobs.Workspace, options Options) (Result, error
 	}
 	spent := w.Spent()
 	problems, err := runStages(ctx, w, read, retention.Run, deliver.Sync, reflect, misses.Update, patterns.Update, corrections.Propose, yui.Propose, recall.Update,
-		compile, decide.Render, send, report.Render, scrub)
+		compile, effect.Propose, decide.Render, send, report.Render, scrub)
 	result.Problems = append(result.Problems, problems...)
 	result.CostUSD = w.Spent() - spent
 	return result, err
@@ -103,7 +104,7 @@ func Refresh(ctx context.Context, w *jobs.Workspace, change func(context.Context
 		_, err := deliver.Run(ctx, w)
 		return err
 	}
-	return runStages(ctx, w, change, misses.Update, patterns.Update, corrections.Propose, yui.Propose, recall.Update, compile, decide.Render, send, report.Render, scrub)
+	return runStages(ctx, w, change, misses.Update, patterns.Update, corrections.Propose, yui.Propose, recall.Update, compile, effect.Propose, decide.Render, send, report.Render, scrub)
 }
 
 func scrub(ctx context.Context, w *jobs.Workspace) error { return w.Store.Scrub(ctx) }

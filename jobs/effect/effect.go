@@ -1,0 +1,79 @@
+// Package effect observes what followed each lesson, and proposes changes to
+// skills that are not loaded or do harm. It is not a public API.
+package effect
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/store"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/tasks"
+	"github.com/debrief-dev/debrief/pipeline/effect"
+	"github.com/debrief-dev/debrief/schemas"
+)
+
+// List returns the effects of the live skills and preferences and of the finished Q tasks, the most used first.
+func List(ctx context.Context, w *jobs.Workspace) ([]domain.Effect, error) {
+	effects, err := Skills(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	more, err := ofFeedback(ctx, w)
+	return mostUsedFirst(append(effects, more...)), err
+}
+
+// Of returns the effect of a proposal that is in force, or nil.
+func Of(ctx context.Context, w *jobs.Workspace, p domain.Proposal) (*domain.Effect, error) {
+	list, id := ofFeedback, p.ID
+	switch {
+	case !p.Live():
+		return nil, nil
+	case p.Kind == domain.KindSkill:
+		list = Skills
+	case p.Kind == domain.KindRule:
+		id = tasks.ID(p.ID)
+	}
+	effects, err := list(ctx, w)
+	if i := slices.IndexFunc(effects, func(e domain.Effect) bool { return e.ID == id || (e.Name != "" && e.Name == p.Name) }); i >= 0 {
+		return &effects[i], err
+	}
+	return nil, err
+}
+
+func mostUsedFirst(effects []domain.Effect) []domain.Effect {
+	slices.SortStableFunc(effects, func(a, b domain.Effect) int { return cmp.Compare(b.Uses, a.Uses) })
+	return effects
+}
+
+func measured(e domain.Effect, sample effect.Sample) domain.Effect {
+	e.Measures, e.Steps = sample.Measures(), sample.Steps()
+	e.Summary = effect.Summary(e)
+	return e
+}
+
+// noteResults brings the record of how each turn went up to date.
+func noteResults(ctx context.Context, w *jobs.Workspace) error {
+	return w.Store.EachChanged(ctx, "results", func(tx *store.Store, page []domain.Conversation) error {
+		var turns []string
+		var results []domain.Result
+		loaded := map[string][]string{}
+		for _, c := range page {
+			for _, turn := range c.Turns {
+				switch {
+				case turn.Marks.Has(schemas.Outdated):
+					turns = append(turns, turn.ID)
+				case turn.Blanked:
+					if err := tx.SetVerdict(ctx, effect.ResultOf(turn)); err != nil {
+						return err
+					}
+				default:
+					turns, results, loaded[turn.ID] = append(turns, turn.ID), append(results, effect.ResultOf(turn)), effect.Loaded(turn)
+				}
+			}
+		}
+		return tx.SetResults(ctx, turns, results, loaded)
+	})
+}

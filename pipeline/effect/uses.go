@@ -1,0 +1,121 @@
+package effect
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/words"
+)
+
+// ResultOf returns how a turn went.
+func ResultOf(turn domain.Turn) domain.Result {
+	own := slices.DeleteFunc(slices.Clone(turn.Marks), func(mark domain.Mark) bool { return mark.Bulk })
+	r := domain.Result{Turn: turn.ID, At: turn.At, User: turn.User, Job: turn.Job, Verdict: own.Verdict(), Bulk: turn.Marks.BulkOnly()}
+	for _, step := range turn.Steps {
+		// Loading a skill is no part of the work.
+		if step.Tool == "Skill" && step.OK || len(skillsRead(step)) > 0 {
+			continue
+		}
+		if r.Steps++; !step.OK && !step.Refused {
+			r.Errors++
+		}
+	}
+	return r
+}
+
+// Loaded returns the skills that a turn loaded: those that its source names, and those whose SKILL.md it read but did not change.
+func Loaded(turn domain.Turn) []string {
+	var read []string
+	for _, step := range turn.Steps {
+		read = append(read, skillsRead(step)...)
+	}
+	read = slices.DeleteFunc(read, func(name string) bool {
+		return slices.ContainsFunc(turn.Steps, func(step domain.Step) bool {
+			return isWriter(strings.ToLower(step.Tool)) && slices.Contains(skillsIn(step.Input), name)
+		})
+	})
+	return domain.Set(turn.Skills, read)
+}
+
+var (
+	isReader  = words.Set(`read read_file view cat sed head less bat nl type get-content`)
+	isWriter  = words.Set(`edit multiedit write apply_patch edit_file write_file`)
+	skillPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w.-]+)[/\\]+SKILL\.md`) })
+)
+
+func skillsRead(step domain.Step) []string {
+	if !step.OK || !strings.Contains(step.Input, "SKILL.md") {
+		return nil
+	}
+	if isReader(strings.ToLower(step.Tool)) {
+		return skillsIn(step.Input)
+	}
+	var names []string
+	for command := range strings.FieldsFuncSeq(step.Input, func(r rune) bool { return strings.ContainsRune("&;|\n", r) }) {
+		program, rest, _ := strings.Cut(strings.TrimSpace(command), " ")
+		if rest, _, _ = strings.Cut(rest, ">"); isReader(strings.ToLower(program)) && !strings.HasPrefix(rest, "-i") {
+			names = append(names, skillsIn(rest)...)
+		}
+	}
+	return names
+}
+
+func skillsIn(text string) (names []string) {
+	for _, match := range skillPath().FindAllStringSubmatch(text, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// Failing returns the ❌ turns among a skill's uses, oldest first, if lately they
+// outweigh the ✅. A ❌ adds two to a score and a ✅ takes one off, so that a long
+// good record hides no recent harm, and a stray ❌ is forgotten.
+func Failing(uses []domain.Result) []string {
+	const alarm, highest = 6, 10
+	var failed []string
+	score, raised := 0, false
+	for _, use := range uses {
+		switch use.Verdict {
+		case domain.Failed:
+			score, failed = min(score+2, highest), append(failed, use.Turn)
+			raised = raised || score >= alarm
+		case domain.Succeeded:
+			if score = max(score-1, 0); score == 0 {
+				failed, raised = nil, false
+			}
+		case domain.Unmarked, domain.Disputed:
+		}
+	}
+	if !raised || sessions(failed) < 2 {
+		return nil
+	}
+	return failed
+}
+
+// Unloaded returns the turns that asked for a skill's job, if there were enough of them and none loaded it.
+func Unloaded(matching, uses []domain.Result) []string {
+	const enough = 3
+	var turns []string
+	for _, r := range matching {
+		// The other sources do not say what was loaded.
+		source, _, _ := strings.Cut(r.Turn, ":")
+		if source == domain.SourceClaude || source == domain.SourceCodex || !slices.Contains(domain.Sources, source) {
+			turns = append(turns, r.Turn)
+		}
+	}
+	if len(uses) > 0 || sessions(turns) < enough {
+		return nil
+	}
+	return domain.Set(turns)
+}
+
+func sessions(turns []string) int {
+	ids := make([]string, len(turns))
+	for i, turn := range turns {
+		ids[i] = domain.SessionOf(turn)
+	}
+	return len(domain.Set(ids))
+}
