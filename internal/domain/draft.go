@@ -26,6 +26,8 @@ type Draft struct {
 type Trace struct {
 	Text  string   `json:"text"`
 	Turns []string `json:"turns"`
+	// Quotes means that the line holds words of those very turns, and goes when they are erased.
+	Quotes bool `json:"quotes,omitempty"`
 }
 
 // Outcome is how a check ended.

@@ -11,7 +11,7 @@ import (
 )
 
 // retractQuotes takes out of every skill proposal, decided or not, the test
-// cases and the lines whose turns were all erased.
+// cases and the quotes whose turns were all erased.
 func retractQuotes(ctx context.Context, w *jobs.Workspace, folders *drafts.Folders) error {
 	proposals, err := w.Store.Proposals(ctx, domain.KindSkill)
 	if err != nil {
@@ -34,13 +34,13 @@ func retractQuotes(ctx context.Context, w *jobs.Workspace, folders *drafts.Folde
 		var struck []string
 		for _, p := range known.named(name) {
 			for _, trace := range p.Draft.Steps {
-				if !slices.ContainsFunc(trace.Turns, func(turn string) bool { return !erased(turn) }) {
+				if trace.Quotes && !slices.ContainsFunc(trace.Turns, func(turn string) bool { return !erased(turn) }) {
 					struck = append(struck, trace.Text)
 				}
 			}
 		}
 		strike := func(text string) string { return skill.Strike(text, struck) }
-		if err := folders.Rewrite(name, strike); len(struck) > 0 && err != nil {
+		if err := folders.Rewrite(name, strike); err != nil {
 			return err
 		}
 		for _, p := range known.named(name) {

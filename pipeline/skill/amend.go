@@ -99,16 +99,11 @@ func Redescribe(text string, missed []domain.Turn) (changed string, added Line) 
 	if err != nil || at == nil {
 		return text, Line{}
 	}
-	var quotes []string
-	for _, p := range varied(sharedPhrases(missed, 2, nil)) {
-		if overlap(p.terms, terms(file.Description)) < len(p.terms) {
-			quotes = append(quotes, "“"+p.text+"”")
-		}
-	}
-	if len(quotes) == 0 {
+	phrases := slices.DeleteFunc(varied(sharedPhrases(missed, 2, nil)), func(p phrase) bool { return overlap(p.terms, terms(file.Description)) == len(p.terms) })
+	if len(phrases) == 0 {
 		return text, Line{}
 	}
-	added = Line{Text: "Also use when the user asks something like " + list(quotes, "or") + ".", Turns: domain.TurnIDs(missed)}
+	added = Line{Text: "Also use when the user asks something like " + quoteAll(phrases) + ".", Turns: domain.TurnIDs(missed)}
 	description := quoted(cleanDescription(strings.TrimSpace(file.Description) + " " + added.Text))
 	return text[:at[0]] + "description: " + description + "\n" + text[at[6]:], added
 }

@@ -29,14 +29,13 @@ func (e extraction) describe(steps []Line) (name, title, description string) {
 		title = "Use " + steps[at].Key
 	}
 	name = nameFrom(title)
-	if phrases := sharedPhrases(turns, max(2, len(turns)/15), values); len(phrases) > 0 {
-		var quotes []string
-		for _, p := range varied(phrases) {
-			quotes = append(quotes, "“"+p.text+"”")
-		}
-		when = "Use when the user asks something like " + list(quotes, "or") + "."
+	phrases := sharedPhrases(turns, max(2, len(turns)/15), values)
+	if len(phrases) > 0 {
 		title = titleFrom(slices.Concat(sharedPhrases(turns, len(turns)/2+1, values), phrases)[0].text)
 		name = cmp.Or(nameFrom(title), name)
+	}
+	if phrases = varied(append(phrases, openings(turns, phrases, values)...)); len(phrases) > 0 {
+		when = "Use when the user asks something like " + quoteAll(phrases) + "."
 	}
 	return name, title, title + ", as this project does it" + e.summary(steps) + ". " + when
 }
@@ -121,6 +120,34 @@ func cutDown(request string, shared func(term string) bool) string {
 		end = slices.Index(kept, gap) + 1
 	}
 	return strings.Join(kept[:end], " ")
+}
+
+// openings gives the verb of each request that shares no word with the phrases, if such requests are many.
+func openings(turns []domain.Turn, phrases []phrase, values []string) (verbs []phrase) {
+	for _, turn := range turns {
+		asked := terms(request(turn))
+		if slices.ContainsFunc(phrases, func(p phrase) bool { return overlap(p.terms, asked) > 0 }) {
+			continue
+		}
+		for word := range strings.FieldsSeq(strings.ToLower(request(turn))) {
+			if own := terms(word); len(own) == 1 && word == slug(word) && overlap(own, values) == 0 {
+				verbs = append(verbs, phrase{text: word + " " + gap, terms: own})
+				break
+			}
+		}
+	}
+	if 4*len(verbs) < len(turns) {
+		return nil
+	}
+	return verbs
+}
+
+func quoteAll(phrases []phrase) string {
+	quotes := make([]string, len(phrases))
+	for i, p := range phrases {
+		quotes[i] = "“" + p.text + "”"
+	}
+	return list(quotes, "or")
 }
 
 // varied picks the typical phrase, and up to three more that each bring new words.

@@ -121,6 +121,10 @@ func TestExtract(t *testing.T) {
 			each("a,b,c", "sync !`id` @notes.md <now> --- $ARGUMENTS", "sync-all $1 @list.txt ${CLAUDE_SESSION_ID} '!`id`'"),
 			[]string{"sync-all", "NOT !`", "NOT  @list", "NOT $1", "NOT ${CLAUDE", "NOT $ARGUMENTS"},
 		},
+		"requests that share no word are all described": {
+			[]domain.Turn{turn(1, "ship it", "make deploy"), turn(2, "please deploy", "make deploy"), turn(3, "roll the site out", "make deploy")},
+			[]string{"“ship …”, “deploy …” or “roll …”"},
+		},
 		"requests in another script still give a valid name": {
 			each("a,b,c", "部署到测试环境", "make deploy-test"),
 			[]string{"name: use-make-deploy", "部署到测试环境"},

@@ -78,7 +78,7 @@ func correction(miss Miss, steps []Line) []Line {
 	if quote == "" || len(quote) > maxQuoted || len(typed) > 3*maxQuoted || len(hazards(quote)) > 0 {
 		return nil
 	}
-	return []Line{{Text: "A user corrected this before: “" + quote + "”", Turns: []string{miss.Next.ID}, Particular: true}}
+	return []Line{{Text: "A user corrected this before: “" + quote + "”", Turns: []string{miss.Next.ID}, Particular: true, Quotes: true}}
 }
 
 // departures says what a ❌ turn ran that no ✅ turn did, and which of the steps it left out.
@@ -91,7 +91,7 @@ func (e extraction) departures(failed domain.Turn, steps []Line) (lines []Line) 
 		}
 		if (a.kind == run || a.kind == call) && len(lines) < 2 && len(command) <= maxQuoted/2 && e.isForeign(a) {
 			lines = append(lines, Line{Text: "Do not use " + inert.Code(command) + ": an attempt that did was marked wrong.",
-				Turns: []string{failed.ID}, Key: a.key(), Particular: true})
+				Turns: []string{failed.ID}, Key: a.key(), Particular: true, Quotes: true})
 		}
 	}
 	var skipped []string

@@ -17,6 +17,8 @@ type Line struct {
 	Key string
 	// Particular means that an agent would not know it without being told.
 	Particular bool
+	// Quotes means that the line repeats what a single conversation said or ran.
+	Quotes bool
 }
 
 // Recipe is the content of a skill.
@@ -65,7 +67,7 @@ func (r Recipe) Markdown() string {
 // Traces links lines, as a skill prints them, to their turns.
 func Traces(lines ...[]Line) (traces []domain.Trace) {
 	for _, line := range slices.Concat(lines...) {
-		traces = append(traces, domain.Trace{Text: inert.ForAgent(inert.Line(line.Text, 0)), Turns: line.Turns})
+		traces = append(traces, domain.Trace{Text: inert.ForAgent(inert.Line(line.Text, 0)), Turns: line.Turns, Quotes: line.Quotes})
 	}
 	return traces
 }

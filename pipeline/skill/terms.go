@@ -1,7 +1,6 @@
 package skill
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,14 +9,18 @@ import (
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
 	"github.com/debrief-dev/debrief/internal/words"
+	"github.com/debrief-dev/debrief/pipeline/cluster"
 )
 
 // requestLength is how much of a prompt says what is asked. The rest is usually pasted.
 const requestLength = 300
 
-// request returns what a turn was asked, or for one that the agent began, its job.
+// request returns what a turn was asked, or for one that the agent began, its job. "Go ahead" asks nothing.
 func request(turn domain.Turn) string {
-	return inert.Line(relative(cmp.Or(turn.Typed(), turn.Job), turn.Project), requestLength)
+	if !cluster.IsRequest(turn.Typed()) {
+		return turn.Job
+	}
+	return inert.Line(relative(turn.Typed(), turn.Project), requestLength)
 }
 
 // isFiller is true of words that go with any request.

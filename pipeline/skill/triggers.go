@@ -52,7 +52,9 @@ func checkTriggers(file File, trial Trial) domain.Check {
 	}
 	own := fits(trial.cases(), ground)
 	fitting := count(own, func(score float64) bool { return score > 0 })
-	if 2*fitting < len(own) {
+	// One request in new words proves little, as long as the description fits others.
+	lone := len(own) == 1 && slices.ContainsFunc(fits(trial.Verified, ground), func(score float64) bool { return score > 0 })
+	if 2*fitting < len(own) && !lone {
 		return failed(name, "the description fits only %d of %d ✅ requests; use the words that people ask with", fitting, len(own))
 	}
 	claimed, tried, problem := overreach(file, trial, own)
