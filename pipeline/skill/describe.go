@@ -83,6 +83,10 @@ func sharedPhrases(turns []domain.Turn, fewest int, values []string) (phrases []
 			p.terms, p.typical = append(p.terms, term), p.typical+float64(len(using[term]))/float64(len(turns))-0.5
 		}
 		if len(p.terms) > 0 {
+			// An order such as "add a migration" reads better than a piece from the middle of a request.
+			if strings.HasPrefix(strings.ToLower(request(turn)), strings.ToLower(strings.Fields(p.text)[0])) {
+				p.typical += 0.01
+			}
 			phrases = append(phrases, p)
 		}
 	}
@@ -94,7 +98,7 @@ func sharedPhrases(turns []domain.Turn, fewest int, values []string) (phrases []
 
 // cutDown keeps a request from its first shared word to its last, with a gap for each run of other words.
 func cutDown(request string, shared func(term string) bool) string {
-	const mostWords = 12
+	const mostWords = 9
 	var kept []string
 	end := 0
 	for _, field := range strings.Fields(request) {

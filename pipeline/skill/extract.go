@@ -93,13 +93,7 @@ func (e extraction) steps() (steps []Line) {
 	}
 	for _, key := range keys {
 		line := lines[key]
-		if chore := chosen[key][0]; chore.isChore() {
-			line.Particular = e.choreMatters(chore, line, keys)
-		}
-		// One source file and the usual checks are a bug that came back, and no procedure.
-		if isSourceCode(key) && chosen[key][0].kind == edit && count(keys, func(other string) bool { return !chosen[other][0].isChore() }) == 1 {
-			line.Particular = false
-		}
+		line.Particular = e.matters(chosen[key][0], line.Particular, keys)
 		if word := conditions[key]; word != "" {
 			line.Text = "If the request mentions “" + word + "”, " + strings.ToLower(line.Text[:1]) + line.Text[1:]
 		}

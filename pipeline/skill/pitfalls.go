@@ -160,12 +160,12 @@ func (e extraction) remedies() (lines []Line) {
 			continue
 		}
 		failed, worked := strings.Join(e.inputs.command(r.failed), " "), e.inputs.command(r.worked)
-		line := Line{Turns: r.failed.turns(), Key: r.worked[0].key(), Particular: r.instead || isParticular(r.worked[0], worked)}
+		line := Line{Turns: r.failed.turns(), Key: r.worked[0].key(), Particular: !r.worked[0].isChore()}
 		line.Text = "If " + inert.Code(r.failed[0].key()) + " fails, run " + inert.Code(strings.Join(worked, " ")) + " and try again."
 		if r.instead {
 			line.Text = inert.Code(failed) + " fails here; use " + inert.Code(strings.Join(worked, " ")) + "."
 		}
-		if failed != strings.Join(worked, " ") && line.Particular {
+		if failed != strings.Join(worked, " ") && (r.instead || isParticular(r.worked[0], worked)) {
 			lines = append(lines, line)
 		}
 	}
