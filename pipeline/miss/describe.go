@@ -113,7 +113,7 @@ func typical(texts []string) (best string, shared bool) {
 func usualCall(misses []domain.Miss) (failed, worked string) {
 	calls, changes := map[[2]string]int{}, map[string]int{}
 	for _, m := range misses {
-		if m.Worked != "" {
+		if m.Worked != "" && change(m) != "" {
 			changes[change(m)]++
 		}
 	}
@@ -138,7 +138,9 @@ func usualCall(misses []domain.Miss) (failed, worked string) {
 func change(m domain.Miss) string {
 	without := func(call, other string) string {
 		theirs := strings.Fields(other)
-		return strings.Join(slices.DeleteFunc(strings.Fields(call), func(word string) bool { return slices.Contains(theirs, word) }), " ")
+		return strings.Join(slices.DeleteFunc(strings.Fields(call), func(word string) bool {
+			return slices.Contains(theirs, word) || strings.Trim(word, `"…`) == ""
+		}), " ")
 	}
-	return cmp.Or(without(m.Worked, m.Request), "-"+without(m.Request, m.Worked))
+	return cmp.Or(without(m.Worked, m.Request), without(m.Request, m.Worked))
 }

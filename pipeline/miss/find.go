@@ -57,8 +57,11 @@ func corrections(turns []domain.Turn, gate *feedback.Gate) (remarks map[int]doma
 		if !found.Hit || turn.Marks.Has(schemas.Outdated) || (i == 0 && !found.Lasting && !found.Plain) {
 			continue
 		}
-		said := remark(turn.Typed(), found.Marker)
+		said := remark(turn.Typed(), found)
 		m := domain.Miss{Kind: domain.MissCorrection, Cause: said, Quote: said, QuotedFrom: turn.ID, Clear: found.Plain || found.Lasting}
+		if sentence := excerpt(beforePaste(found.Sentence, found.Marker)); strings.Contains(topic(sentence), " ") {
+			m.Cause = sentence // It says enough alone, and the rest may be about the next job.
+		}
 		if !m.Clear && strings.ContainsAny(said, "?？") {
 			m.Needs = needsUnclear // A doubt put as a question is mostly just a question.
 		}
@@ -82,24 +85,21 @@ func replyBefore(turns []domain.Turn, i int) string {
 	return ""
 }
 
-// remark returns a short prompt whole, and a long one from the sentence that holds the marker, without what is pasted after it.
-func remark(prompt, marker string) string {
-	if at := strings.Index(prompt, marker); len(prompt) > longestQuote && at > 0 {
-		start := 0
-		for _, end := range []string{"\n", ". ", "? ", "! ", "。"} {
-			if i := strings.LastIndex(prompt[:at], end); i >= 0 {
-				start = max(start, i+len(end))
-			}
-		}
-		prompt = prompt[start:]
+// remark returns a short prompt whole, and a long one from the sentence that corrects, without what is pasted after it.
+func remark(prompt string, found feedback.Finding) string {
+	if at := strings.Index(prompt, found.Sentence); len(prompt) > longestQuote && at > 0 {
+		prompt = prompt[at:]
 	}
-	prompt = strings.TrimSpace(prompt)
+	return excerpt(beforePaste(prompt, found.Marker))
+}
+
+func beforePaste(text, marker string) string {
 	for _, paste := range []string{"\n\n", "```", `{"`} {
-		if at := strings.Index(prompt, paste); at > 0 && strings.Contains(prompt[:at], marker) {
-			prompt = prompt[:at]
+		if before, _, _ := strings.Cut(text, paste); strings.Contains(before, marker) {
+			text = before
 		}
 	}
-	return excerpt(prompt)
+	return text
 }
 
 func excerpt(text string) string {
@@ -143,7 +143,7 @@ func judged(turns []domain.Turn, i int, lesson string, remark domain.Miss) (m do
 	if turn.Private {
 		request = ""
 	}
-	m.Cause, m.Quote, m.QuotedFrom = cmp.Or(lesson, remark.Quote), remark.Quote, remark.QuotedFrom
+	m.Cause, m.Quote, m.QuotedFrom = cmp.Or(lesson, remark.Cause), remark.Quote, remark.QuotedFrom
 	m.Request, m.Clear = excerpt(cmp.Or(request, turn.Typed(), turn.Job, turn.Answer())), true
 	return m, true
 }

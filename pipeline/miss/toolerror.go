@@ -1,6 +1,7 @@
 package miss
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -42,8 +43,7 @@ func holding(list string) func(lower string) bool {
 }
 
 var (
-	// misuse says that the call was wrong for this machine or project, whatever the code is like.
-	misuse = holding("command not found|: not found|is not recognized as|unrecognized |unrecognised |unknown flag|unknown option|" +
+	misused = holding("command not found|is not recognized as|unrecognized |unrecognised |unknown flag|unknown option|" +
 		"unknown command|unknown subcommand|unknown skill|unknown argument|unknown shorthand|unknown switch|unknown tool|no such tool|" +
 		"unexpected argument|illegal option|invalid option|invalid choice|no such command|no such option|is not a git command|" +
 		"missing script|script not found|no rule to make target|no module named|externally-managed|no matches found|" +
@@ -53,16 +53,18 @@ var (
 	harness = holding("sibling tool call|has not been read|modified since read|unexpectedly modified|string to replace|" +
 		"inputvalidationerror|request interrupted|doesn't want to|permission to use|requested permissions|requires approval|" +
 		"exceeds maximum allowed|posix_spawn|apply_patch|timed out|aborted by user|rejected by user|cancelled|canceled")
-	missing  = holding("no such file|does not exist|file not found|directory not found|cannot find the path|enoent")
+	missing  = holding("no such file|file does not exist|path does not exist|directory does not exist|file not found|directory not found|cannot find the path|enoent")
 	conflict = holding("conflict|could not apply|[rejected]|would be overwritten|nothing to commit")
 	errorish = holding("error|fatal|fail|cannot|can't|could not|couldn't|unable to|denied|not found|invalid|unauthorized|forbidden|" +
-		"refused|required|not allowed|out of date|needed")
+		"refused|required|not allowed|out of date|needed|does not exist")
 
 	// checking is a command whose failures are the normal course of work.
 	checking = pattern(`(?i)(\b|_)(tests?|specs?|lint|check|checks|typecheck|build|compile|vet|fmt|format|verify|clippy|pytest|unittest|` +
 		`jest|vitest|mocha|rspec|phpunit|ctest|tox|tsc|mypy|pyright|ruff|flake8|pylint|eslint|biome|prettier|rubocop|gcc|javac|rustc|diff)(\b|_)`)
+	// tidying is the usual answer to a check that fails.
+	tidying = pattern(`\b(fix|write|fmt|format|update|u)\b`)
 	// finding is a line about the code: a place in a source file, or a test's verdict.
-	finding = pattern(`(?m)\w\.[a-zA-Z]{1,5}(:\d+|\(\d+,\d+\))|^\W*(FAIL|FAILED|Failures?:|not ok)\s+\S+[./:]|--- FAIL|(?i:assert|\d+ (tests? )?(fail|passed|problems?|errors?\b))`)
+	finding = pattern(`(?m)\w\.[a-zA-Z]{1,5}(:\d+|\(\d+,\d+\))|^\W*(FAIL|FAILED|Failures?:|not ok)\s+\S+[./:]|--- FAIL|(?i:assert|(tests?|lint|checks?|build) failed|\d+ (tests? )?(fail|passed|problems?|errors?\b))`)
 	// preamble is what a harness or a shell puts before the message.
 	preamble = pattern(`(?i)^(?:(?:exit code|exit status|process exited with code|wall time|chunk id|original token count)\b[:\s]*[\w.-]*(?: seconds)?[.:]?|output:|` +
 		`</?tool_use_error>|\(eval\):(?:\d+:)?|(?:\S*/)?(?:ba|z|da)?sh:(?: ?(?:line )?\d+:)?|error:|fatal:|npm (?:err!|error)|\s)+`)
@@ -70,43 +72,51 @@ var (
 	pathLike = pattern(`[\w.~@-]*[/.][\w./@-]*\w`)
 )
 
+// misuse says that the call was wrong for this machine or project, whatever the code is like.
+func misuse(lower string) bool { return misused(lower) || strings.HasSuffix(lower, ": not found") }
+
 // toolError says what is to be learned from a failed step, if anything. later is the steps after it.
 func toolError(step domain.Step, later []domain.Step) (m domain.Miss, ok bool) {
+	lower, kind := strings.ToLower(step.Output), kindOfTool(step.Tool)
+	if harness(lower) || (ranChecks(lower) && finding().MatchString(step.Output)) {
+		return m, false
+	}
 	lines := messageLines(step.Output)
-	lower := strings.ToLower(step.Output)
-	if len(lines) == 0 || harness(lower) {
-		return m, false
-	}
-	kind, aboutCode := kindOfTool(step.Tool), finding().MatchString(step.Output)
-	m.Needs = needsPlain
 	switch m.Cause = firstLine(lines, misuse); {
-	case m.Cause != "" && kind != editor && !(aboutCode && ranChecks(lower)):
-	case aboutCode || conflict(lower):
+	case m.Cause != "" && kind != editor:
+		m.Needs, m.Clear = needsPlain, mentions(m.Cause, step.Input)
+		m.Request, m.Worked = remedy(step, m.Cause, later)
+	case len(lines) == 0 || conflict(lower) || finding().MatchString(step.Output):
 		return m, false
-	case missing(lower):
-		return missingPath(step, firstLine(lines, missing), later)
 	case kind == editor || kind == reader:
-		return m, false
+		return missingPath(step, firstLine(lines, missing), later)
 	default:
-		m.Cause, m.Needs = firstLine(lines, errorish), needsUnclear
-	}
-	if m.Request, m.Worked = remedy(step, m.Cause, later); m.Worked == m.Request {
-		m.Worked = "" // The change was in the details of that one call.
-	}
-	if m.Needs == needsUnclear && m.Worked != "" && len(lines) <= 3 {
-		// A short message and a changed call that worked need no vocabulary, so any language will do.
-		m.Needs = needsPlain
-		if m.Cause == "" {
-			m.Cause = lines[0]
+		m = unfamiliar(step, lines, later)
+		if missing(lower) && m.Worked == "" {
+			return missingPath(step, firstLine(lines, missing), later)
 		}
 	}
-	if m.Cause == "" || (m.Needs == needsUnclear && kind == shell && checking().MatchString(step.Input)) {
-		return m, false
-	}
-	m.Clear = misuse(strings.ToLower(m.Cause)) && mentions(m.Cause, step.Input)
 	m.Cause = inert.Line(m.Cause, 140)
 	m.Signature = signature(m, step, kind)
-	return m, true
+	return m, m.Cause != ""
+}
+
+// unfamiliar judges an error that is in no list by what the agent did next, so
+// any language will do. Its Cause is empty if it is the normal course of work.
+func unfamiliar(step domain.Step, lines []string, later []domain.Step) domain.Miss {
+	const brief = 3
+	m := domain.Miss{Cause: cmp.Or(firstLine(lines, missing), firstLine(lines, errorish)), Needs: needsUnclear}
+	if m.Request, m.Worked = remedy(step, cmp.Or(m.Cause, lines[0]), later); isLookingAround(m.Request) {
+		m.Worked = ""
+	}
+	if m.Worked != "" && len(lines) <= brief {
+		m.Cause, m.Needs = cmp.Or(m.Cause, lines[0]), needsPlain
+	}
+	isCheck := kindOfTool(step.Tool) == shell && checking().MatchString(step.Input)
+	if isCheck && (m.Worked == "" || tidying().MatchString(m.Worked) || (len(lines) > brief && !missing(strings.ToLower(m.Cause)))) {
+		return domain.Miss{}
+	}
+	return m
 }
 
 // mentions reports whether a message names a part of the call.
@@ -135,8 +145,11 @@ func signature(m domain.Miss, step domain.Step, kind toolKind) string {
 }
 
 func missingPath(step domain.Step, line string, later []domain.Step) (m domain.Miss, ok bool) {
+	if line == "" {
+		return m, false
+	}
 	name := step.Input
-	if named := pathLike().FindAllString(line, -1); kindOfTool(step.Tool) == shell || strings.Contains(line, "/") {
+	if named := pathLike().FindAllString(line, -1); kindOfTool(step.Tool) != reader || strings.Contains(line, "/") {
 		if len(named) == 0 {
 			return m, false
 		}
