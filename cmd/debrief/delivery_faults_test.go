@@ -39,7 +39,7 @@ func (o outside) runUntilCall(u *user, n int32) (killed bool) {
 	return calls.Load() >= n
 }
 
-func TestARunKilledAfterAnyCallSendsAndTakesBackEachThingOnce(t *testing.T) {
+func TestFaultARunKilledAfterAnyCallSendsAndTakesBackEachThingOnce(t *testing.T) {
 	t.Parallel()
 	for n, more := int32(1), true; more; n++ {
 		u, o := newConnectedUser(t, justEnough())
@@ -62,7 +62,7 @@ func TestARunKilledAfterAnyCallSendsAndTakesBackEachThingOnce(t *testing.T) {
 	}
 }
 
-func TestRunsAtOnceSendEachThingOnce(t *testing.T) {
+func TestFaultRunsAtOnceSendEachThingOnce(t *testing.T) {
 	t.Parallel()
 	u, o := newConnectedUser(t, justEnough())
 	ended := make(chan error)
@@ -77,7 +77,7 @@ func TestRunsAtOnceSendEachThingOnce(t *testing.T) {
 	o.mustHave(t, 1)
 }
 
-func TestARunKilledOnPostingTheDigestDoesNotPostItAgain(t *testing.T) {
+func TestFaultARunKilledOnPostingTheDigestDoesNotPostItAgain(t *testing.T) {
 	t.Parallel()
 	started := make(chan *os.Process, 1)
 	hook := fakes.Serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {

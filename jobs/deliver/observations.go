@@ -38,13 +38,8 @@ func observePage(ctx context.Context, tx *store.Store, sessions []string) error 
 	if err != nil {
 		return err
 	}
-	found := map[string][]domain.Observation{}
 	for _, c := range conversations {
-		found[c.ID] = append(marked(c), reflected(c, tx.Policy())...)
-	}
-	// A session whose turns were all erased is no conversation, and loses its observations too.
-	for _, session := range sessions {
-		if err := tx.SetObservations(ctx, session, found[session]); err != nil {
+		if err := tx.SetObservations(ctx, c.ID, append(marked(c), reflected(c, tx.Policy())...)); err != nil {
 			return err
 		}
 	}

@@ -29,7 +29,7 @@ func TestADraftBecomesOnePullRequest(t *testing.T) {
 	equal(s, "the cases", files[".claude/skills/release/evals/evals.json"], p.Draft.Evals)
 	equal(s, "the other files", files["README.md"], "# app\n")
 	equal(s, "the label", only(s, pull.Labels), "debrief")
-	s.holds(pull.Body, "3 turns in 3 sessions by 1 person", "`release0/t1`, `release1/t1`", "**rules** passed", "```text\nplease release number 2\n```")
+	s.holds(pull.Body, "3 turns in 3 sessions by 1 person", "— turns 1, 2", "2. `release1/t1`", "**rules** passed", "```text\nplease release number 2\n```")
 	s.status(Open, "awaits")
 
 	before := writes(s.github.Server)

@@ -26,41 +26,11 @@ func (t Text) unquoted() Text {
 const (
 	mostRows   = 25
 	mostQuotes = 3
-	mostCited  = 4
+	mostCited  = 8
 	idLimit    = 100
 	lineLimit  = 200
 	textLimit  = 1100
 )
-
-// Evidence is what a proposal rests on.
-type Evidence struct {
-	// Turns are oldest first, and all shareable.
-	Turns []domain.Turn
-	// Traced are the shareable turns that the text points to, such as those of a skill's pitfalls.
-	Traced []domain.Turn
-	// Quotes allows people's words, and the ids that would name their sessions.
-	Quotes bool
-}
-
-// Quotable returns the ids of the turns whose words may be sent.
-func (e Evidence) Quotable() []string {
-	if !e.Quotes {
-		return nil
-	}
-	return domain.Set(domain.TurnIDs(e.Turns), domain.TurnIDs(e.Traced))
-}
-
-// quoted returns the turns whose prompts a body shows: the latest few that differ.
-func (e Evidence) quoted() (quoted []domain.Turn) {
-	for _, turn := range slices.Backward(e.Turns) {
-		repeats := slices.ContainsFunc(quoted, func(other domain.Turn) bool { return other.Prompt == turn.Prompt })
-		if e.Quotes && turn.Typed() != "" && !repeats && len(quoted) < mostQuotes {
-			quoted = append(quoted, turn)
-		}
-	}
-	slices.Reverse(quoted)
-	return quoted
-}
 
 // SkillText words a skill's pull request. Whatever came from a conversation or
 // a model is in a fence or a code span, where it mentions nobody and closes nothing.
@@ -85,70 +55,6 @@ func SkillCase(p domain.Proposal, evidence Evidence) string {
 		section("Steps, and the turns that show them", evidence.steps(p.Draft.Steps)),
 		section("Checks", checks(p.Draft.Checks)),
 	)
-}
-
-func (e Evidence) summary() string {
-	if len(e.Turns) == 0 {
-		return "No turn can be shown here."
-	}
-	var sessions, people []string
-	var counts domain.Counts
-	bulk := 0
-	for _, turn := range e.Turns {
-		sessions, people = append(sessions, turn.Session), append(people, turn.User)
-		counts.Add(turn.Marks)
-		if turn.Marks.BulkOnly() {
-			bulk++
-		}
-	}
-	dates := slices.Compact([]string{e.Turns[0].At.Date(), e.Turns[len(e.Turns)-1].At.Date()})
-	summary := fmt.Sprintf("Evidence: %s in %s by %s (%s): %d ✅, %d ❌.", count(len(e.Turns), "turn", "turns"),
-		count(len(domain.Set(sessions)), "session", "sessions"), count(len(domain.Set(people)), "person", "people"),
-		strings.Join(dates, " to "), counts.Success, counts.Failure)
-	if bulk > 0 {
-		summary += fmt.Sprintf(" %d of the ✅ came from confirming the whole pattern at once.", bulk)
-	}
-	return summary
-}
-
-func (e Evidence) steps(traces []domain.Trace) string {
-	var rows []string
-	for i, trace := range traces {
-		rows = append(rows, fmt.Sprintf("%d. %s — %s", i+1, span(trace.Text, lineLimit), e.cite(trace.Turns)))
-	}
-	return list(rows)
-}
-
-// cite names turns by id, or where ids may not be shown by their day.
-func (e Evidence) cite(ids []string) string {
-	var names []string
-	for _, turn := range e.Traced {
-		switch {
-		case !slices.Contains(ids, turn.ID):
-		case e.Quotes:
-			names = append(names, span(turn.ID, idLimit))
-		default:
-			names = append(names, turn.At.Date())
-		}
-	}
-	switch {
-	case len(names) == 0:
-		return "no turn that can be shown"
-	case len(names) > mostCited:
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostCited], ", "), len(names)-mostCited)
-	}
-	return strings.Join(names, ", ")
-}
-
-func (e Evidence) quotes() string {
-	var quotes []string
-	for _, turn := range e.quoted() {
-		quotes = append(quotes, fmt.Sprintf("%s, %s:\n%s", span(turn.ID, idLimit), turn.At.Date(), fence(inert.Line(turn.Typed(), 400))))
-	}
-	if len(quotes) == 0 {
-		return ""
-	}
-	return "\n\n" + quotesMarker + "\n" + section("In their words", join(quotes...))
 }
 
 func checks(results []domain.Check) string {
