@@ -108,11 +108,11 @@ func (r *records) lines(yield func(record) bool) {
 	for number := 1; ; number++ {
 		after := r.read
 		line, err := r.line(&after)
-		next := record{data: bytes.TrimSpace(line), line: number, offset: r.read.Offset, unfinished: err == io.EOF}
+		next := record{data: bytes.TrimSpace(line), line: number, offset: r.read.Offset, unfinished: errors.Is(err, io.EOF)}
 		switch {
 		case errors.Is(err, errTooLong):
 			next.err = err
-		case err != nil && err != io.EOF:
+		case err != nil && !errors.Is(err, io.EOF):
 			r.err = err
 			return
 		}
@@ -174,7 +174,7 @@ func (r *records) values(array bool, yield func(record) bool) {
 	for !array || decoder.PeekKind() != ']' {
 		meter.taken = 0
 		value, err := decoder.ReadValue()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return
 		}
 		line := 1 + meter.newlines - newlines(decoder.UnreadBuffer()) - newlines(value)

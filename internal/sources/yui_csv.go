@@ -55,7 +55,7 @@ func (r *records) rows(table yuiTable, yield func(record) bool) {
 		case errors.As(err, &malformed):
 			next = record{line: malformed.StartLine, err: fmt.Errorf("%w; correct or remove the row", malformed.Err)}
 		case err != nil:
-			if err != io.EOF {
+			if !errors.Is(err, io.EOF) {
 				r.err = err
 			}
 			return

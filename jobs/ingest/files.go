@@ -123,18 +123,20 @@ func (t *task) run(ctx context.Context, reader sources.Reader) {
 
 // settle records how a task ended. Only a named file in no known format is an error.
 func (in *intake) settle(t *task, within scope) error {
+	// An input with no cursor is read again by the next run.
+	again := t.input.Stamp == ""
 	switch {
 	case errors.Is(t.err, sources.ErrUnknownFormat):
 		if t.cursor.Source = ""; t.input.Named {
 			return t.err
 		}
-	case errors.Is(t.err, fs.ErrNotExist):
-		return nil // It was deleted after it was listed.
+	case errors.Is(t.err, fs.ErrNotExist): // It was deleted after it was listed.
+		again = true
 	case t.err != nil:
 		in.skip(t.err.Error())
-		return nil
+		again = true
 	}
-	if t.input.Stamp != "" {
+	if !again {
 		t.cursor.Stamp = within.stamp(t.input, t.cursor.Source)
 		in.cursors = append(in.cursors, t.cursor)
 	}
