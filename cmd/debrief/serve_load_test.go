@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -104,8 +105,8 @@ func TestNoAcknowledgedEventIsLostToAKill(t *testing.T) {
 	u := newUser(t)
 	s := u.serve()
 	clients := loadThenKill(s, 1, func() {
-		s.await("hundreds of events are stored", func() bool {
-			return strings.Contains(s.call("GET /recall?q=audit+ledger+service", ""), `"id":"c`)
+		s.await("100 requests are answered", func() bool {
+			return regexp.MustCompile(`code="200",route="POST /events"} \d{3}`).MatchString(s.call("GET /metrics", ""))
 		})
 	})
 	if mustHaveStored(u, clients) == 0 {

@@ -18,7 +18,8 @@ import (
 
 	_ "github.com/jackc/pgx/v5/stdlib" // The PostgreSQL driver.
 	"github.com/jmoiron/sqlx"
-	_ "modernc.org/sqlite" // The SQLite driver.
+	"modernc.org/sqlite"
+	sqlitelib "modernc.org/sqlite/lib"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 )
@@ -71,9 +72,21 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	db.pool.SetMaxIdleConns(8)
 	s := &Store{database: db, ws: options.Workspace, policy: options.Policy}
 	if err := s.migrate(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the store %s: %w", name, err), s.Close())
+		return nil, errors.Join(fmt.Errorf("open the store %s: %w", name, withRemedy(err)), s.Close())
 	}
 	return s, nil
+}
+
+// withRemedy adds the usual causes to the errors that SQLite words only as a failure to open or write.
+func withRemedy(err error) error {
+	const primaryCode = 0xff
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		switch failure.Code() & primaryCode {
+		case sqlitelib.SQLITE_CANTOPEN, sqlitelib.SQLITE_READONLY, sqlitelib.SQLITE_IOERR:
+			return fmt.Errorf("%w; check that you can write to its folder, and that its disk is not full", err)
+		}
+	}
+	return err
 }
 
 func sqliteSource(path string) string {
