@@ -4,13 +4,11 @@ package corrections
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/misses"
 	"github.com/debrief-dev/debrief/jobs/preferences"
 	"github.com/debrief-dev/debrief/pipeline/feedback"
 )
@@ -56,8 +54,19 @@ func gatherIfChanged(ctx context.Context, w *jobs.Workspace, gate *feedback.Gate
 	done := false
 	do := func(int64) error {
 		done = true
+		breaches, err := misses.Breaches(ctx, w)
+		if err != nil {
+			return err
+		}
+		var overruled []domain.Proposal
+		for _, b := range breaches {
+			overruled = append(overruled, feedback.Overruled(b.Preference, b.Turns, b.Private, w.Now()))
+		}
 		return w.Store.Tx(ctx, func(tx *store.Store) error {
-			return errors.Join(gather(ctx, tx, gate, files), tx.SetFact(ctx, stage, files.digest()))
+			if err := gather(ctx, tx, gate, files, overruled); err != nil {
+				return err
+			}
+			return tx.SetFact(ctx, stage, files.digest())
 		})
 	}
 	if err := w.Store.IfChanged(ctx, stage, do); err != nil || done || last == files.digest() {
@@ -66,19 +75,19 @@ func gatherIfChanged(ctx context.Context, w *jobs.Workspace, gate *feedback.Gate
 	return do(0)
 }
 
-func gather(ctx context.Context, tx *store.Store, gate *feedback.Gate, files ruleFiles) error {
+// gather adds what the corrections propose to ours, and makes that the whole of what history proposes.
+func gather(ctx context.Context, tx *store.Store, gate *feedback.Gate, files ruleFiles, ours []domain.Proposal) error {
 	corrections, err := tx.Corrections(ctx)
 	if err != nil {
 		return err
 	}
 	if len(corrections) == 0 {
-		return tx.SyncProposals(ctx, feedback.FromHistory, nil)
+		return tx.SyncProposals(ctx, feedback.FromHistory, ours)
 	}
 	standing, err := files.standing(ctx, tx, gate)
 	if err != nil {
 		return err
 	}
-	var ours []domain.Proposal
 	for _, p := range standing.Gather(corrections) {
 		if p.Maker != feedback.FromConversation {
 			ours = append(ours, p)
@@ -92,25 +101,29 @@ func gather(ctx context.Context, tx *store.Store, gate *feedback.Gate, files rul
 	return enter(ctx, tx, ours, corrections)
 }
 
-// enter records in the ledger the proposals that it does not have yet.
+// enter records in the ledger the proposals that it does not have yet, each with its latest correction.
 func enter(ctx context.Context, tx *store.Store, proposals []domain.Proposal, corrections []domain.Correction) error {
 	place := make(map[string]int, len(corrections))
 	for i, c := range corrections {
-		place[c.Turn] = i
+		place[c.Turn] = i + 1
 	}
 	for _, p := range proposals {
 		entry, err := tx.LastProposed(ctx, p.ID)
 		if err != nil {
 			return err
 		}
-		if entry.Proposal != "" {
+		last := 0
+		for _, turn := range p.Evidence {
+			last = max(last, place[turn])
+		}
+		if entry.Proposal != "" || last == 0 {
 			continue
 		}
-		latest := corrections[place[slices.MaxFunc(p.Evidence, func(a, b string) int { return place[a] - place[b] })]]
+		latest := corrections[last-1]
 		err = tx.RecordProposed(ctx, domain.LedgerEntry{Proposal: p.ID, Turn: latest.Turn, At: latest.At, User: latest.User,
 			Tier: p.Kind.Tier(), Referent: latest.Referent, Origin: domain.OriginHistory})
 		if err != nil {
-			return fmt.Errorf("enter %s in the ledger: %w", p.ID, err)
+			return err
 		}
 	}
 	return nil

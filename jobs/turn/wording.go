@@ -48,5 +48,5 @@ func (l listener) alreadyThere(p domain.Proposal) string {
 	if p.Kind == domain.KindRule {
 		return fmt.Sprintf("That is already the Q task %s.", tasks.ID(p.ID))
 	}
-	return fmt.Sprintf("That repeats %s, which is already in force. If it keeps being missed, I will propose a Q task.", l.named(p))
+	return fmt.Sprintf("That repeats %s, which is already in force. The next run will propose a Q task to enforce it.", l.named(p))
 }

@@ -39,13 +39,18 @@ func (g *Gate) Answer(prompt, line string) Answer {
 	return Answer{No: saidNo, Yes: saidYes && !saidNo && (movesOn || !m.tokens[0].asks && g.echoes(m, rest, line))}
 }
 
-// opening returns where the run of answering words at the start ends. It never ends inside a clause, but for a bare yes or no.
+// opening returns where the run of answering words at the start ends. It never ends inside a clause.
 func (m message) opening(lists ...list) int {
 	end := m.after(0, lists...)
-	for end > 0 && end < len(m.tokens) && !m.tokens[end-1].closes && (!m.tokens[end].opens || m.after(0, lasting, directive) > 0) {
+	for end > 0 && !m.tokens[end-1].closes && !m.startsAnew(end) {
 		end--
 	}
 	return end
+}
+
+// startsAnew reports whether a clause follows the first word though no comma says so, as in "yes but only on Mondays".
+func (m message) startsAnew(at int) bool {
+	return at == 1 && slices.ContainsFunc(m.all(qualifier, rewording, directive, lasting, addition), func(found mention) bool { return found.from == at })
 }
 
 func (m message) startsBefore(end int, in list) bool {
@@ -81,7 +86,7 @@ func (g *Gate) reworded(m message, rest int, line string, answered bool) string 
 	narrows := m.after(start, qualifier) > start && (answered || shared > 0 || len(theirs.Terms) <= 2 && len(theirs.outputs)+len(theirs.Terms) > 0)
 	saidNo := m.startsBefore(rest, no)
 	switch {
-	case ours.Relate(theirs) == Contradicts && saidNo && !announced:
+	case ours.Relate(theirs) == Contradicts && saidNo && !announced && !theirs.instructs:
 		return "" // "No, keep the weather" only says no.
 	case narrows && (shared == 0 || !theirs.instructs):
 		return strings.TrimRight(line, ".。 ") + ", " + text

@@ -55,10 +55,10 @@ const opening = 80
 func (g *Gate) Check(reply, prompt string) Finding { return g.read(prompt).check(reply) }
 
 func (m message) check(reply string) Finding {
-	for _, in := range []list{plain, lasting, pointed, directive, corrective, refusal, hint} {
+	for _, in := range []list{plain, lasting, pointed, directive, corrective, refusal, hint, doubt} {
 		for _, marker := range m.all(in) {
 			if about := m.referentOf(marker, reply); about != "" {
-				return Finding{Hit: true, Marker: m.quote(marker), Referent: about, Firm: in != hint && in != refusal && in != corrective || m.has(habit),
+				return Finding{Hit: true, Marker: m.quote(marker), Referent: about, Firm: !isWeak(in) || in == directive || in != doubt && m.has(habit),
 					Sentence: m.span(m.sentence(m.sentenceOf(marker))),
 					Plain:    reply != "" && m.isPlain(reply), Lasting: len(m.lastingSentences(false)) > 0}
 			}
@@ -71,12 +71,15 @@ func (m message) check(reply string) Finding {
 func (m message) referentOf(marker mention, reply string) string {
 	sentence := m.inSentence(m.sentenceOf(marker))
 	named := slices.Concat(sentence.all(recurring), sentence.all(referent))
-	isWeak := marker.list == corrective || marker.list == hint || marker.list == refusal || marker.list == directive
 	switch {
-	case isWeak && (marker.from > opening || reply == "" && !sentence.has(recurring)):
+	case isWeak(marker.list) && (marker.from > opening || reply == "" && !sentence.has(recurring)):
 		return ""
 	case marker.list == refusal && asksSomething(reply):
 		return ""
+	case marker.list == corrective && m.tokens[marker.from].asks && marker.from > opening/4:
+		return "" // Deep in a question, it is about a supposed case.
+	case marker.list == doubt:
+		return m.doubted(marker, reply)
 	case len(named) > 0:
 		return m.quote(named[0])
 	case marker.list == corrective:
@@ -85,6 +88,30 @@ func (m message) referentOf(marker mention, reply string) string {
 		return m.quote(marker)
 	}
 	return PreviousReply
+}
+
+// isWeak is true of the lists whose phrases correct nothing unless a reply came before them.
+func isWeak(in list) bool { return in != plain && in != lasting && in != pointed }
+
+// doubted returns the piece of work that an early statement has a doubt about, if it names one.
+func (m message) doubted(marker mention, reply string) string {
+	if m.tokens[marker.from].asks || marker.from > opening/2 {
+		return ""
+	}
+	n := m.sentenceOf(marker)
+	if named := m.inSentence(n).all(recurring, work); len(named) > 0 {
+		return m.quote(named[0])
+	}
+	from, to := m.sentence(n)
+	for _, t := range m.tokens[from:to] {
+		if t.word == quoted || strings.ContainsAny(t.word, "._/") {
+			return m.text[t.start:t.end]
+		}
+	}
+	if asksSomething(reply) {
+		return "" // An answer shares the question's words.
+	}
+	return m.sharedWord(marker, reply)
 }
 
 // sharedWord returns a word of the marker's sentence that the reply has too.
@@ -125,9 +152,16 @@ func asksSomething(reply string) bool {
 func (m message) lastingSentences(aboutJob bool) (sentences []int) {
 	for _, marker := range m.all(lasting, directive, habit, structural) {
 		n := m.sentenceOf(marker)
-		if !slices.Contains(sentences, n) && !m.inSentence(n).has(once) && (marker.list == lasting || aboutJob || m.has(recurring)) {
+		if !slices.Contains(sentences, n) && m.isMeant(n) && (marker.list == lasting || aboutJob || m.has(recurring)) {
 			sentences = append(sentences, n)
 		}
 	}
 	return sentences
+}
+
+// isMeant reports whether a sentence can instruct: it is not just for now, and not a question, unless that is a request.
+func (m message) isMeant(sentence int) bool {
+	from, _ := m.sentence(sentence)
+	m = m.inSentence(sentence)
+	return !m.has(once) && (!m.tokens[from].asks || m.has(appeal))
 }

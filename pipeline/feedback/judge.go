@@ -33,7 +33,7 @@ func (g *Gate) ByRules(turn domain.Turn, found Finding, about domain.Referent) d
 func (g *Gate) judge(m message, about domain.Referent) domain.Judgement {
 	sentences := m.lastingSentences(about.Job != "")
 	j := domain.Judgement{Lasting: len(sentences) > 0, Kind: domain.KindPreference, Model: domain.NoModel}
-	if said := m.all(directive); !j.Lasting && len(said) > 0 && !m.inSentence(m.sentenceOf(said[0])).has(once) {
+	if said := m.all(directive); !j.Lasting && len(said) > 0 && m.isMeant(m.sentenceOf(said[0])) {
 		sentences, j.Instruction = []int{m.sentenceOf(said[0])}, true
 	}
 	if len(sentences) == 0 {

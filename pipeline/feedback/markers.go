@@ -20,6 +20,8 @@ const (
 	pointed    list = "pointed"
 	hint       list = "hint"
 	corrective list = "corrective"
+	doubt      list = "doubt"
+	work       list = "work"
 	refusal    list = "refusal"
 	referent   list = "referent"
 	directive  list = "directive"
@@ -29,6 +31,8 @@ const (
 	structural list = "structural"
 	negation   list = "negation"
 	pointer    list = "pointer"
+	appeal     list = "appeal"
+	normative  list = "normative"
 	habit      list = "habit"
 	light      list = "light"
 	manner     list = "manner"
@@ -63,7 +67,9 @@ var markerFiles embed.FS
 // index finds phrases by their first word.
 type index map[string][]*phrase
 
-var builtIn = sync.OnceValue(func() index {
+var builtIn = sync.OnceValue(loadMarkers)
+
+func loadMarkers() index {
 	phrases := index{}
 	files, _ := markerFiles.ReadDir("markers")
 	for _, file := range files {
@@ -75,16 +81,13 @@ var builtIn = sync.OnceValue(func() index {
 		phrases.add(l)
 	}
 	return phrases
-})
+}
 
 func (x index) add(l language) {
-	slots := map[string]slot{}
-	for name, options := range l.Classes {
-		slots["@"+name] = parseSlot(options)
-	}
+	r := parser{l.Classes, map[string]slot{}}
 	for in, texts := range l.Phrases {
 		for _, text := range texts {
-			p := parsePhrase(text, in, slots)
+			p := r.phrase(text, in)
 			if len(p.slots) == 0 || p.slots[0].absent {
 				continue
 			}
@@ -137,7 +140,7 @@ func (m *message) note(found mention) {
 func (m *message) dropIgnored() {
 	for _, harmless := range m.all(ignored) {
 		m.mentions = slices.DeleteFunc(m.mentions, func(found mention) bool {
-			isMarker := slices.Contains([]list{plain, pointed, hint, corrective, refusal, directive, lasting, forgetting, no}, found.list)
+			isMarker := slices.Contains([]list{plain, pointed, hint, corrective, doubt, refusal, directive, lasting, forgetting}, found.list)
 			return isMarker && found.from >= harmless.from && found.from < harmless.to
 		})
 	}

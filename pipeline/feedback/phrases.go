@@ -1,6 +1,7 @@
 package feedback
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -27,8 +28,13 @@ type slot struct {
 
 const longestGap = 6
 
-// parsePhrase reads a marker. slots holds the language's word classes, and remembers what it has parsed.
-func parsePhrase(text string, in list, slots map[string]slot) phrase {
+// parser reads one language's phrases, and remembers the slots that they share.
+type parser struct {
+	classes map[string]string
+	slots   map[string]slot
+}
+
+func (r parser) phrase(text string, in list) phrase {
 	p := phrase{list: in}
 	for field := range strings.FieldsSeq(text) {
 		switch field {
@@ -44,10 +50,10 @@ func parsePhrase(text string, in list, slots map[string]slot) phrase {
 			p.slots = append(p.slots, slot{gap: field == "*", comma: field == ","})
 		default:
 			options, absent := strings.CutPrefix(field, "!")
-			s, known := slots[options]
+			s, known := r.slots[options]
 			if !known {
-				s = parseSlot(options)
-				slots[options] = s
+				s = r.slot(options)
+				r.slots[options] = s
 			}
 			s.absent = absent
 			p.slots = append(p.slots, s)
@@ -56,12 +62,18 @@ func parsePhrase(text string, in list, slots map[string]slot) phrase {
 	return p
 }
 
-func parseSlot(text string) slot {
+func (r parser) slot(text string) slot {
 	if suffix, ok := strings.CutPrefix(text, "-"); ok {
 		return slot{suffix: suffix}
 	}
 	s := slot{options: map[string][][]string{}}
+	var options []string
 	for option := range strings.SplitSeq(text, "|") {
+		options = append(options, strings.Split(cmp.Or(r.classes[option], option), "|")...)
+	}
+	// The longest option is tried first.
+	slices.SortStableFunc(options, func(a, b string) int { return len(b) - len(a) })
+	for _, option := range options {
 		var words []string
 		for _, t := range tokenize(strings.ReplaceAll(option, "_", " ")) {
 			words = append(words, t.word)
@@ -120,7 +132,8 @@ func (s slot) lengths(clause []token, lengths []int) []int {
 	default:
 		for _, rest := range s.options[clause[0].word] {
 			n := len(rest)
-			if n < len(clause) && slices.EqualFunc(rest, clause[1:n+1], func(word string, t token) bool { return word == t.word && !t.opens }) {
+			if n < len(clause) && slices.EqualFunc(rest, clause[1:n+1], func(word string, t token) bool { return word == t.word }) &&
+				!slices.ContainsFunc(clause[:n], func(t token) bool { return t.closes }) {
 				lengths = append(lengths, n+1)
 			}
 		}

@@ -70,15 +70,15 @@ func Broken(rule Rule, at domain.Time) domain.Proposal {
 		Why: fmt.Sprintf("%s already says this, and people still had to. Another line will not help, so it is Tier 2: enforce it with a check or a hook.", rule.File)}
 }
 
-// overruled returns the proposal to enforce a preference that did not hold.
-func overruled(preference domain.Proposal, since []domain.Correction) domain.Proposal {
-	times := Times(len(since))
-	return Supported(domain.Proposal{ID: domain.NewID(idPrefix, "overruled", preference.ID), Kind: domain.KindRule,
+// Overruled returns the proposal to enforce a preference under which a miss has recurred in some turns.
+func Overruled(preference domain.Proposal, turns []string, private bool, at domain.Time) domain.Proposal {
+	times := Times(len(turns))
+	return domain.Proposal{ID: domain.NewID(idPrefix, "overruled", preference.ID), Kind: domain.KindRule,
 		Title: inert.Line(fmt.Sprintf("Preference broken %s: %s", times, preference.Text), 100), Text: preference.Text,
-		Subject: preference.ID, User: preference.User, Job: preference.Job, Private: preference.Private, Model: preference.Model,
-		CreatedAt: since[len(since)-1].At, Evidence: preference.Evidence,
-		Why: fmt.Sprintf("The preference %s has been in force since %s, and the same correction came %s after that. Prose is not changing the behaviour, so it is Tier 2.",
-			preference.ID, preference.DecidedAt.Date(), times)}, since...)
+		Subject: preference.ID, User: preference.User, Job: preference.Job, Private: preference.Private || private, Model: preference.Model,
+		CreatedAt: at, Evidence: domain.Set(preference.Evidence, turns), Weight: len(turns),
+		Why: fmt.Sprintf("The preference %s has been in force since %s, and its miss has recurred %s. Prose is not changing the behaviour, so it is Tier 2.",
+			preference.ID, preference.DecidedAt.Date(), times)}
 }
 
 // Times words a count.
@@ -89,43 +89,33 @@ func Times(n int) string {
 	return fmt.Sprintf("%d times", n)
 }
 
-// recurrences is how often a correction must come back under a live preference before that becomes a rule.
-const recurrences = 2
-
-// Gather returns what history proposes, given its corrections oldest first: written
-// rules that were broken, preferences that did not hold, and new lines with their repeats merged.
+// Gather returns what history proposes, given its corrections oldest first:
+// written rules that were broken, and new lines with their repeats merged.
 func (s Standing) Gather(corrections []domain.Correction) (proposals []domain.Proposal) {
 	var fresh groups
-	var bases []domain.Proposal
 	under := map[string][]domain.Correction{}
-	file := func(base domain.Proposal, c domain.Correction) {
-		if under[base.ID] = append(under[base.ID], c); len(under[base.ID]) == 1 {
-			bases = append(bases, base)
+	file := func(p domain.Proposal, c domain.Correction) {
+		if under[p.ID] = append(under[p.ID], c); len(under[p.ID]) == 1 {
+			proposals = append(proposals, p)
 		}
 	}
 	for _, c := range corrections {
-		said := s.gate.Stance(c.Said)
-		if rule, ok := s.RuleFor(said); ok {
+		if rule, ok := s.RuleFor(s.gate.Stance(c.Said)); ok {
 			file(Broken(rule, c.At), c)
-		} else if live, ok := s.PreferenceFor(c, said); ok {
-			if c.At > live.DecidedAt && !slices.Contains(live.Evidence, c.Turn) {
-				file(live, c)
-			}
-		} else if c.Lasting || c.Instruction {
-			line := s.gate.Stance(c.Line)
-			if known, ok := s.Related(c, line, Repeats, isSettledOrAsked); !ok {
-				fresh.add(c, line)
-			} else if known.State == domain.Proposed {
-				file(known, c)
-			}
+			continue
+		}
+		if !c.Lasting && !c.Instruction {
+			continue
+		}
+		line := s.gate.Stance(c.Line)
+		if known, ok := s.Related(c, line, Repeats, isSettledOrAsked); ok && known.State == domain.Proposed {
+			file(known, c)
+		} else if !ok && !s.covered(c, line) {
+			fresh.add(c, line)
 		}
 	}
-	for _, base := range bases {
-		if !base.Live() {
-			proposals = append(proposals, Supported(base, under[base.ID]...))
-		} else if len(under[base.ID]) >= recurrences {
-			proposals = append(proposals, overruled(base, under[base.ID]))
-		}
+	for i, p := range proposals {
+		proposals[i] = Supported(p, under[p.ID]...)
 	}
 	for _, g := range fresh.all {
 		if p, ok := s.merged(g); ok {

@@ -13,7 +13,7 @@ type Rule struct {
 	stance     Stance
 }
 
-// Rules returns the sentences of a rule file, without its headings, tables and code.
+// Rules returns the sentences of a rule file that tell the agent what to do. Most only describe the project.
 func (g *Gate) Rules(file, text string) (rules []Rule) {
 	closer := ""
 	for line := range strings.Lines(text) {
@@ -27,7 +27,9 @@ func (g *Gate) Rules(file, text string) (rules []Rule) {
 			var from int
 			from, to = m.sentence(m.tokens[to].sentence)
 			sentence := Tidy(m.span(from, to))
-			rules = append(rules, Rule{File: file, Text: sentence, stance: g.Stance(sentence)})
+			if said := g.read(sentence); said.has(normative, lasting, directive) {
+				rules = append(rules, Rule{File: file, Text: sentence, stance: said.stance()})
+			}
 		}
 	}
 	return rules
@@ -61,9 +63,10 @@ func (s Standing) RuleFor(said Stance) (best Rule, found bool) {
 	return best, most > 0
 }
 
-// PreferenceFor returns the live preference that covers a correction.
-func (s Standing) PreferenceFor(c domain.Correction, said Stance) (domain.Proposal, bool) {
-	return s.find(c, func(p domain.Proposal, stance Stance) bool { return IsLivePreference(p) && stance.Covers(said) })
+// covered reports whether a live preference already asks for what a correction does.
+func (s Standing) covered(c domain.Correction, line Stance) bool {
+	_, found := s.find(c, func(p domain.Proposal, stance Stance) bool { return IsLivePreference(p) && stance.Covers(line) })
+	return found
 }
 
 // Related returns the first of the person's proposals that passes a test, and to which a correction's line stands in a relation.

@@ -35,9 +35,11 @@ func tokenize(text string) []token {
 			continue
 		}
 		at += size
-		ends := strings.ContainsRune(".!?\n。！？", r)
-		isDash := r == '-' && strings.HasPrefix(text[at:], " ")
-		if len(tokens) == 0 || !ends && !isDash && !strings.ContainsRune(",;:()—–…，、；：（）", r) {
+		if len(tokens) == 0 {
+			continue
+		}
+		ends := endsSentence(tokens[len(tokens)-1].word, r, text[at:])
+		if isDash := r == '-' && strings.HasPrefix(text[at:], " "); !ends && !isDash && !strings.ContainsRune(",;:—–…，、；：", r) {
 			continue
 		}
 		tokens[len(tokens)-1].closes, opens = true, true
@@ -53,6 +55,17 @@ func tokenize(text string) []token {
 	}
 	return tokens
 }
+
+// endsSentence reports whether a mark does, which the dots of ".env" and "e.g." do not.
+func endsSentence(word string, mark rune, rest string) bool {
+	if mark != '.' && mark != '!' {
+		return strings.ContainsRune("?\n。！？", mark)
+	}
+	next, _ := utf8.DecodeRuneInString(rest)
+	return !isLetter(next) && !strings.ContainsRune("/-=", next) && (len(word) != 3 || word[1] != '.' || isDigit(word[0]))
+}
+
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
 // wordAt returns the word that starts at a place, if one does, and where it ends.
 func wordAt(text string, at int) (word string, end int) {
