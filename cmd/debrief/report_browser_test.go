@@ -22,34 +22,52 @@ import (
 
 var reportPicture = flag.String("picture", "", "save a picture of the example's report to this `file`")
 
-// openReport loads the report that a user's run wrote into Chromium, and counts the requests that it makes.
-func openReport(t *testing.T, u *user) (tab context.Context, requests *atomic.Int32) {
+// browser is Chromium, showing the report that a user's run wrote.
+type browser struct {
+	t        *testing.T
+	tab      context.Context
+	requests atomic.Int32
+}
+
+func openReport(t *testing.T, u *user) *browser {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
 	// Chromium's sandbox does not start as root, which is what CI runs as.
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox, chromedp.WSURLReadTimeout(time.Minute))...)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox)...)
 	t.Cleanup(cancel)
-	tab, cancel = chromedp.NewContext(ctx)
+	b := &browser{t: t}
+	b.tab, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	requests = new(atomic.Int32)
-	chromedp.ListenTarget(tab, func(event any) {
+	err := chromedp.Listen(b.tab, func(event any) {
 		if _, ok := event.(*network.EventRequestWillBeSent); ok {
-			requests.Add(1)
+			b.requests.Add(1)
 		}
 	})
-	inBrowser(t, tab, chromedp.Navigate("file://"+filepath.Join(u.dir, ".debrief", "reports", "report.html")))
-	return tab, requests
-}
-
-func inBrowser(t *testing.T, tab context.Context, actions ...chromedp.Action) { //nolint:revive // t comes first in a test's helper.
-	t.Helper()
-	if err := chromedp.Run(tab, actions...); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
+	act(b, chromedp.Navigate("file://"+filepath.Join(u.dir, ".debrief", "reports", "report.html")))
+	return b
 }
 
-func colourScheme(scheme string) chromedp.Action {
-	return emulation.SetEmulatedMedia().WithFeatures([]*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}})
+func act[T any](b *browser, action chromedp.Action[T]) T {
+	b.t.Helper()
+	result, err := chromedp.Run(b.tab, action)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return result
+}
+
+func (b *browser) number(expression string) int {
+	return int(act(b, chromedp.Evaluate[float64](expression)))
+}
+
+func (b *browser) prefer(scheme string) {
+	media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
+	if _, err := chromedp.Call(b.tab, emulation.SetEmulatedMedia, media); err != nil {
+		b.t.Fatal(err)
+	}
 }
 
 func TestTheReportInABrowser(t *testing.T) {
@@ -63,31 +81,26 @@ func TestTheReportInABrowser(t *testing.T) {
 			n, "Show "+markup+strings.Repeat("x", 120))
 	}
 	u.run("run", testenv.Root("testdata", "example", "events.jsonl"), u.write("markup.jsonl", events.String()))
-	tab, requests := openReport(t, u)
+	b := openReport(t, u)
 
-	var text string
-	var planted, bars int
-	inBrowser(t, tab, chromedp.Evaluate(`document.body.innerText`, &text),
-		chromedp.Evaluate(`document.querySelectorAll("script, img, .planted").length`, &planted),
-		chromedp.Evaluate(`[...document.querySelectorAll(".chart rect")].filter(bar => bar.getBoundingClientRect().height > 1).length`, &bars))
-	mustHold(t, text, markup, "unknown option <b class=planted>", "uv run scripts/seed.py", "too little data")
-	if planted != 0 || bars < 10 || requests.Load() != 1 {
-		t.Errorf("%d elements came from people's text, %d bars are drawn, and %d requests were made", planted, bars, requests.Load())
+	mustHold(t, act(b, chromedp.Evaluate[string](`document.body.innerText`)), markup, "unknown option <b class=planted>", "uv run scripts/seed.py", "too little data")
+	planted := b.number(`document.querySelectorAll("script, img, .planted").length`)
+	bars := b.number(`[...document.querySelectorAll(".chart rect")].filter(bar => bar.getBoundingClientRect().height > 1).length`)
+	if planted != 0 || bars < 10 || b.requests.Load() != 1 {
+		t.Errorf("%d elements came from people's text, %d bars are drawn, and %d requests were made", planted, bars, b.requests.Load())
 	}
 
 	for scheme, sign := range map[string]int{"light": 1, "dark": -1} {
-		var contrast int
-		inBrowser(t, tab, colourScheme(scheme), chromedp.Evaluate(
-			`(style => style.backgroundColor.match(/\d+/)[0] - style.color.match(/\d+/)[0])(getComputedStyle(document.body))`, &contrast))
+		b.prefer(scheme)
+		contrast := b.number(`(style => style.backgroundColor.match(/\d+/)[0] - style.color.match(/\d+/)[0])(getComputedStyle(document.body))`)
 		if sign*contrast < 180 {
 			t.Errorf("in %s, the page is %d lighter than its text", scheme, contrast)
 		}
 	}
 
 	const phone = 340
-	var width int
-	inBrowser(t, tab, chromedp.EmulateViewport(phone, 700, chromedp.EmulateMobile), chromedp.Evaluate(`document.documentElement.scrollWidth`, &width))
-	if width > phone {
+	act(b, chromedp.EmulateViewport(phone, 700, chromedp.EmulateMobile))
+	if width := b.number(`document.documentElement.scrollWidth`); width > phone {
 		t.Errorf("the page is %d pixels wide on a phone of %d", width, phone)
 	}
 }
@@ -95,17 +108,15 @@ func TestTheReportInABrowser(t *testing.T) {
 func TestTheExamplesReportInABrowser(t *testing.T) {
 	u := newUser(t)
 	u.run("run", testenv.Root("testdata", "example", "events.jsonl"), "--now", "2026-03-24T03:00:00Z")
-	tab, _ := openReport(t, u)
-	var picture []byte
-	var fixAt float64
-	const height = 800
-	inBrowser(t, tab, chromedp.EmulateViewport(1120, height), colourScheme("light"), chromedp.CaptureScreenshot(&picture),
-		chromedp.Evaluate(`document.querySelector(".worked").getBoundingClientRect().bottom`, &fixAt))
-	if fixAt > height {
-		t.Errorf("the command that worked is %.0f pixels down, off the first screen", fixAt)
+	b := openReport(t, u)
+	const height = 790
+	act(b, chromedp.EmulateViewport(1120, height))
+	b.prefer("light")
+	if down := b.number(`document.querySelector(".worked").getBoundingClientRect().bottom`); down > height {
+		t.Errorf("the command that worked is %d pixels down, off the first screen", down)
 	}
 	if *reportPicture != "" {
-		if err := os.WriteFile(*reportPicture, picture, 0o644); err != nil {
+		if err := os.WriteFile(*reportPicture, act(b, chromedp.CaptureScreenshot()), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}

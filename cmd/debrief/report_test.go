@@ -44,7 +44,7 @@ func TestTheReportFollowsAPreferenceThatDoesNotTake(t *testing.T) {
 	if ids, r := c.firing(1); ids != "" || r.Feedback.Tally != (page.Tally{Proposed: 1, Confirmed: 1}) || r.Feedback.Tier1.Confirmed != 1 {
 		t.Fatalf("firing %q with the ledger %+v", ids, r.Feedback)
 	}
-	c.say(2, "You put the weather in my briefing again.")
+	c.say(2, "The weather is still in my briefing.")
 	if ids, r := c.firing(3); ids != "S4" || len(r.Misses[0].Covers) == 0 || !strings.Contains(r.Misses[0].Covers[0].Status, "live preference, broken 1 time") {
 		t.Errorf("firing %q with the misses %+v", ids, r.Misses)
 	}

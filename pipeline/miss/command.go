@@ -67,6 +67,11 @@ func (c command) against(other command) string {
 	return slices.Compact(short).String()
 }
 
+// without returns the words that another command lacks.
+func (c command) without(other command) command {
+	return slices.DeleteFunc(slices.Clone(c), func(word string) bool { return slices.Contains(other, word) })
+}
+
 // overlap is the share of the words in either command that are in both.
 func (c command) overlap(other command) float64 {
 	shared := 0

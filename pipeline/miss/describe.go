@@ -136,11 +136,9 @@ func usualCall(misses []domain.Miss) (failed, worked string) {
 
 // change is the words that the call that worked has, and the one that failed had not. With none, it is those that were dropped.
 func change(m domain.Miss) string {
-	without := func(call, other string) string {
-		theirs := strings.Fields(other)
-		return strings.Join(slices.DeleteFunc(strings.Fields(call), func(word string) bool {
-			return slices.Contains(theirs, word) || strings.Trim(word, `"…`) == ""
-		}), " ")
+	failed, worked := command(strings.Fields(m.Request)), command(strings.Fields(m.Worked))
+	if slices.Contains(worked.without(failed), `"…"`) {
+		return "" // It lies in a quotation, which belongs to one occasion.
 	}
-	return cmp.Or(without(m.Worked, m.Request), without(m.Request, m.Worked))
+	return cmp.Or(worked.without(failed).String(), failed.without(worked).String())
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
@@ -56,41 +57,48 @@ func rule(g domain.MissGroup) domain.Proposal {
 }
 
 func note(g domain.MissGroup) domain.Proposal {
-	text := inert.Code(g.Title)
-	switch failed, worked := generalised(g); {
-	case strings.HasSuffix(g.Title, notThere) && worked == "":
-		text = fmt.Sprintf("There is no %s here; do not look for it.", inert.Code(g.Failed))
-	case strings.HasSuffix(g.Title, notThere):
-		text = fmt.Sprintf("There is no %s here; the file is %s.", inert.Code(g.Failed), inert.Code(g.Worked))
-	case worked == "":
-		text = fmt.Sprintf("Calls like %s keep failing here with %s.", inert.Code(failed), text)
-	default:
-		text = fmt.Sprintf("Use %s, not %s, which fails here with %s.", inert.Code(worked), inert.Code(failed), text)
-	}
+	text := advice(g)
 	return domain.Proposal{Kind: domain.KindNote, Title: inert.Line(text, 100), Text: text, Weight: g.Sessions, Model: domain.NoModel,
 		Why: fmt.Sprintf("This error recurred in %d sessions. The words come from tool calls and their output, so read them before you approve.", g.Sessions)}
 }
 
-// generalised drops the arguments from the usual calls when the same change cured other calls too.
-func generalised(g domain.MissGroup) (failed, worked string) {
-	failed, worked = openings(g.Failed, g.Worked)
-	for _, m := range g.Misses {
-		if f, w := openings(m.Request, m.Worked); m.Request != g.Failed && f == failed && w == worked {
-			return failed, worked
-		}
+// advice says what differs between the call that failed and the one that worked, since the rest belongs to one occasion.
+func advice(g domain.MissGroup) string {
+	failed, worked := command(strings.Fields(g.Failed)), command(strings.Fields(g.Worked))
+	code, message := inert.Code, inert.Code(g.Title)
+	flag := slices.IndexFunc(failed, func(word string) bool { return isFlag(word) && slices.Contains(named(g.Title), word) })
+	before, after := openings(failed, worked)
+	switch {
+	case strings.HasSuffix(g.Title, notThere) && g.Worked == "":
+		return fmt.Sprintf("There is no %s here; do not look for it.", code(g.Failed))
+	case strings.HasSuffix(g.Title, notThere):
+		return fmt.Sprintf("There is no %s here; the file is %s.", code(g.Failed), code(g.Worked))
+	case g.Worked == "":
+		return fmt.Sprintf("Calls like %s keep failing here with %s.", code(g.Failed), message)
+	case flag > 0 && !slices.Contains(worked, failed[flag]) && misuse(strings.ToLower(g.Title)):
+		return fmt.Sprintf("%s takes no %s here; %s.", code(head(g.Failed)), code(failed[flag]), otherFlag(failed, worked))
+	case len(before) > 0 && len(after) == 0:
+		return fmt.Sprintf("Run %s directly, as in %s; through %s it fails with %s.", code(worked[0]), code(g.Worked), code(before.String()), message)
+	case len(before) > 0 && len(before) < len(failed) && !slices.Contains(after, before[0]) && !unicode.IsUpper(rune(before[0][0])):
+		return fmt.Sprintf("Use %s in place of %s, as in %s, or it fails with %s.", code(after.String()), code(before.String()), code(g.Worked), message)
 	}
-	return g.Failed, g.Worked
+	return fmt.Sprintf("Use %s, not %s, which fails here with %s.", code(g.Worked), code(g.Failed), message)
 }
 
-// openings replaces the ending that two commands share with "…".
-func openings(a, b string) (string, string) {
-	as, bs := strings.Fields(a), strings.Fields(b)
-	shared := 0
-	for shared < min(len(as), len(bs))-1 && as[len(as)-1-shared] == bs[len(bs)-1-shared] {
-		shared++
+func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
+
+// otherFlag names the flag that took the place of the one that failed, if nothing else changed.
+func otherFlag(failed, worked command) string {
+	if added := worked.without(failed); len(added) == 1 && len(failed.without(worked)) == 1 && isFlag(added[0]) {
+		return "use " + inert.Code(added[0])
 	}
-	if shared == 0 {
-		return a, b
+	return "leave it out"
+}
+
+// openings returns two commands without the ending that they share.
+func openings(a, b command) (command, command) {
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
-	return strings.Join(as[:len(as)-shared], " ") + " …", strings.Join(bs[:len(bs)-shared], " ") + " …"
+	return a, b
 }

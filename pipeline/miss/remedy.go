@@ -103,17 +103,21 @@ func replaces(c, old command) bool {
 	return c.overlap(old) >= 0.4 || (len(old) == 1 && strings.HasPrefix(c[0], old[0]))
 }
 
+// named splits a message into the words that could be a command's.
+func named(message string) []string {
+	return strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(" :'\"`,", r) })
+}
+
 // blame picks the command in a line that a message is about: the one with most of its words, else the first that does real work.
 func blame(line []command, message string) command {
-	named := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(" :'\"`,", r) })
-	best, most := line[0], 0
+	best, most, names := line[0], 0, named(message)
 	for _, c := range line {
 		score := 0
 		if !lookingAround(c[0]) {
 			score++
 		}
 		for _, word := range c {
-			if slices.Contains(named, word) {
+			if slices.Contains(names, word) {
 				score += 2
 			}
 		}

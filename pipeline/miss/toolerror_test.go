@@ -16,13 +16,13 @@ var edit = domain.Step{Tool: "Edit", Input: "src/app.js", OK: true}
 
 func TestToolErrorsBecomeNotes(t *testing.T) {
 	for note, steps := range map[string][]domain.Step{
-		"Use `python3 seed.py`, not `python seed.py`, which fails here with `command not found: python`.": {
+		"Use `python3` in place of `python`, as in `python3 seed.py`, or it fails with `command not found: python`.": {
 			failing("cd app && python seed.py 2>&1 | tail -5", "Exit code 127\n(eval):1: command not found: python"),
 			working("which python3"), working("cd app && python3 seed.py 2>&1 | tail -5")},
 		"Use `npm run test:unit`, not `npm run test`, which fails here with `Missing script: \"test\"`.": {
 			{Tool: "exec_command", Input: "npm run test", Output: "Process exited with code 1\nOutput:\nnpm error Missing script: \"test\""},
 			{Tool: "exec_command", Input: "npm run test:unit", OK: true}},
-		"Use `yarn install`, not `npm install`, which fails here with `Dieses Projekt verwendet Yarn`.": {
+		"Use `yarn` in place of `npm`, as in `yarn install`, or it fails with `Dieses Projekt verwendet Yarn`.": {
 			failing("npm install", "Dieses Projekt verwendet Yarn"), working("yarn install")},
 		"Use `make sqlc && make test-db`, not `make test-db`, which fails here with `the queries are out of date: run make sqlc`.": {
 			failing("make test-db", "the queries are out of date: run make sqlc"), working("git status"), working("make sqlc"), working("make test-db")},
@@ -31,6 +31,10 @@ func TestToolErrorsBecomeNotes(t *testing.T) {
 		"Use `git commit`, not `Skill commit`, which fails here with `Unknown skill: commit`.": {
 			{Tool: "Skill", Input: "commit", Output: "<tool_use_error>Unknown skill: commit</tool_use_error>"},
 			working("git add . && git commit -m \"$(cat <<'EOF'\nAdd it\nEOF\n)\"")},
+		"Run `bun` directly, as in `bun run test`; through `wrap` it fails with `unrecognized subcommand 'bun'`.": {
+			failing("wrap bun run test", "error: unrecognized subcommand 'bun'\n\nUsage: wrap <COMMAND>"), working("bun run test")},
+		"`gh pr diff` takes no `--stat` here; use `--name-only`.": {failing("gh pr diff 88 --stat", "unknown flag: --stat"), working("gh pr diff 88 --name-only")},
+		"`git show` takes no `--no-stat` here; leave it out.":     {failing("git show 8312232 --no-stat", "fatal: unrecognized argument: --no-stat"), working("git show 8312232")},
 		"There is no `ci.yml` here; the file is `ci.yaml`.": {
 			{Tool: "Read", Input: "ci.yml", Output: "File does not exist."}, {Tool: "Read", Input: "ci.yaml", OK: true}},
 		"Calls like `cat -A` keep failing here with `cat: illegal option -- A`.": {
