@@ -34,5 +34,5 @@ type Asking struct {
 	Text    string `db:"text"`
 	Project string `db:"project"`
 	Private bool   `db:"private"`
-	Pattern string `db:"pattern"`
+	Pattern string `db:"-"`
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/debrief-dev/debrief/internal/domain"
 )
 
-// ofPattern picks the rows of supports p that are a pattern's. It is no range, so that SQLite looks them up by turn.
+// ofPattern picks the rows of supports p that are a pattern's.
 const ofPattern = `p.subject LIKE '` + domain.PatternPrefix + `-%'`
 
 func (s *Store) patterns(ctx context.Context, where string, args ...any) ([]domain.Pattern, error) {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -61,20 +62,30 @@ func (s *Store) SetIndexed(ctx context.Context, sessions []string, entries []Ind
 	return s.do(ctx, insert, added)
 }
 
-// Matching returns the numbers of the latest entries that have a token from each of the groups, latest first.
-func (s *Store) Matching(ctx context.Context, groups [][]string, limit int) ([]int64, error) {
-	and, or := " AND ", " OR "
+// Lookup describes entries by their tokens.
+type Lookup struct {
+	// An entry has All of these, and if Any is set, one of those.
+	All, Any []string
+	// It lacks Barred, unless it has Pass too.
+	Barred, Pass string
+	Limit        int
+}
+
+// Matching returns the numbers of the latest entries that fit, latest first.
+func (s *Store) Matching(ctx context.Context, l Lookup) ([]int64, error) {
+	and, or, unless := " AND ", " OR ", "(%s) NOT (%s NOT %s)"
 	// A SQLite file has one workspace.
 	query := `SELECT rowid FROM recall_index WHERE $1 <> '' AND recall_index MATCH $2 ORDER BY rowid DESC LIMIT $3`
 	if s.postgres {
-		and, or = " & ", " | "
-		query = `SELECT n FROM recall WHERE ws = $1 AND lexemes @@ $2::text::tsquery ORDER BY n DESC LIMIT $3`
+		and, or, unless = " & ", " | ", "%s & (!%s | %s)"
+		// The sum keeps the planner from walking the whole table in order, in the hope of early matches.
+		query = `SELECT n FROM recall WHERE ws = $1 AND lexemes @@ $2::text::tsquery ORDER BY n + 0 DESC LIMIT $3`
 	}
-	parts := make([]string, len(groups))
-	for i, group := range groups {
-		parts[i] = "(" + strings.Join(group, or) + ")"
+	wanted := strings.Join(l.All, and)
+	if len(l.Any) > 0 {
+		wanted += and + "(" + strings.Join(l.Any, or) + ")"
 	}
-	return all[int64](ctx, s, query, strings.Join(parts, and), limit)
+	return all[int64](ctx, s, query, fmt.Sprintf(unless, wanted, l.Barred, l.Pass), l.Limit)
 }
 
 // IndexedAt returns the entries that have these numbers.

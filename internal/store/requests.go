@@ -61,10 +61,22 @@ func (s *Store) CountRequests(ctx context.Context) (fresh, total int, err error)
 }
 
 func (s *Store) requests(ctx context.Context, where string, args ...any) ([]domain.Asking, error) {
-	return all[domain.Asking](ctx, s, `SELECT r.turn, r.asked, r.at, r.steps, r.files, SUBSTR(t.prompt, 1, 1000) AS text, s.project, s.private,
-			COALESCE((SELECT MIN(p.subject) FROM supports p WHERE p.ws = r.ws AND p.turn = r.turn AND `+ofPattern+`), '') AS pattern
+	requests, err := all[domain.Asking](ctx, s, `SELECT r.turn, r.asked, r.at, r.steps, r.files, SUBSTR(t.prompt, 1, 1000) AS text, s.project, s.private
 		FROM requests r CROSS JOIN turns t CROSS JOIN sessions s
 		WHERE r.ws = $1 AND t.ws = r.ws AND t.id = r.turn AND s.ws = t.ws AND s.id = t.session `+where, args...)
+	if err != nil {
+		return nil, err
+	}
+	places := make(map[string]int, len(requests))
+	for i, r := range requests {
+		places[r.Turn] = i
+	}
+	type row struct{ Subject, Turn string }
+	members, err := all[row](ctx, s, `SELECT p.subject, p.turn FROM supports p WHERE p.ws = $1 AND p.turn IN list($2) AND `+ofPattern, slices.Sorted(maps.Keys(places)))
+	for _, member := range members {
+		requests[places[member.Turn]].Pattern = member.Subject
+	}
+	return requests, err
 }
 
 // Requests returns them all, each with the start of its own turn's prompt.

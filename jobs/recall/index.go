@@ -21,9 +21,9 @@ const stage = "recall"
 // An entry is the request's tokens, then answerMark, the tokens of the answer
 // and its lessons, and labels that say who may see it. A term's token starts with t.
 const (
-	answerMark  = "answer"
-	sharedLabel = "shared"
-	markedLabel = "marked"
+	answerMark   = "answer"
+	privateLabel = "private"
+	markedLabel  = "marked"
 
 	requestTerms, answerTerms, keptTerms = 48, 32, 400
 )
@@ -100,9 +100,9 @@ func entries(c domain.Conversation) []store.Indexed {
 }
 
 func labels(turn domain.Turn) []string {
-	labels := []string{sharedLabel, projectLabel(turn.Project)}
+	labels := []string{projectLabel(turn.Project)}
 	if !turn.Shareable() {
-		labels[0] = personLabel(turn.User)
+		labels = append(labels, privateLabel, personLabel(turn.User))
 	}
 	if turn.Marks.Verdict() != domain.Unmarked {
 		labels = append(labels, markedLabel)
@@ -119,9 +119,12 @@ func tokens(text string, limit int) []string {
 	const bytesPerTerm = 24
 	var found []string
 	for _, term := range words.Terms(text[:min(len(text), limit*bytesPerTerm)]) {
-		if t := token("t", term); len(found) < limit && !slices.Contains(found, t) {
-			found = append(found, t)
+		if len(found) < limit && !slices.Contains(found, term) {
+			found = append(found, term)
 		}
+	}
+	for i, term := range found {
+		found[i] = token("t", term)
 	}
 	return found
 }

@@ -31,19 +31,17 @@ type candidate struct {
 // search gathers the candidates for one query.
 type search struct {
 	store *store.Store
-	// scope holds the labels that an entry must have.
-	scope [][]string
-	limit int
+	scope store.Lookup
 	found []string
 }
 
 // rank returns the entries most like text, the best first.
 func (s *search) rank(ctx context.Context, text string) ([]candidate, error) {
-	terms, known, err := s.weigh(ctx, tokens(text, queryTerms))
-	if err != nil || len(known) == 0 {
+	terms, common, err := s.weigh(ctx, tokens(text, queryTerms))
+	if err != nil || len(s.found) == 0 {
 		return nil, err
 	}
-	if err := s.combine(ctx, known); err != nil {
+	if err := s.combine(ctx, common); err != nil {
 		return nil, err
 	}
 	slices.Sort(s.found)
@@ -56,57 +54,62 @@ func (s *search) rank(ctx context.Context, text string) ([]candidate, error) {
 	return candidates, err
 }
 
-// weigh finds each term's rarity, and returns the terms and, rarest first, the tokens that some entry has.
-func (s *search) weigh(ctx context.Context, tokens []string) (terms []term, known []string, err error) {
+// weigh finds each term's rarity. It also returns, rarest first, those that more entries have than one lookup finds.
+func (s *search) weigh(ctx context.Context, tokens []string) (terms, common []term, err error) {
 	latest, err := s.store.LatestIndexed(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	// A few imagined entries keep a small store from calling its every word common.
 	const imagined = 20
-	var absent []term
-	for _, t := range tokens {
-		numbers, err := s.lookUp(ctx, []string{t})
+	for _, token := range tokens {
+		numbers, err := s.lookUp(ctx, token)
 		if err != nil {
 			return nil, nil, err
 		}
-		among := latest
-		if len(numbers) == s.limit {
-			among -= numbers[s.limit-1]
+		rarityAmong := func(entries int64) float64 { return math.Log(1 + float64(entries+imagined)/float64(len(numbers)+1)) }
+		t := term{token, rarityAmong(latest)}
+		switch len(numbers) {
+		case 0:
+			t.weight /= 2 // Likely a new value, not a new job.
+		case s.scope.Limit:
+			t.weight = rarityAmong(latest - numbers[len(numbers)-1])
+			common = append(common, t)
 		}
-		weight := math.Log(1 + float64(among+imagined)/float64(len(numbers)+1))
-		if len(numbers) == 0 {
-			absent = append(absent, term{t, weight / 2})
-		} else {
-			terms = append(terms, term{t, weight})
-		}
+		terms = append(terms, t)
 	}
-	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
-	for _, t := range terms {
-		known = append(known, t.token)
-	}
-	return append(terms, absent...), known, nil
+	slices.SortStableFunc(common, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
+	return terms, common, nil
 }
 
-// combine finds the older entries that no single common term would reach, and those that a person has marked.
-func (s *search) combine(ctx context.Context, rarest []string) error {
-	lookups := [][]string{append([]string{markedLabel}, rarest[:min(2, len(rarest))]...)}
-	for n := len(rarest); n > 1; n = n * 2 / 3 {
+// combine finds the older entries that no single common term reaches, and those that a person has marked.
+func (s *search) combine(ctx context.Context, common []term) error {
+	var rarest []string
+	for _, t := range common[:min(len(common), 5)] {
+		rarest = append(rarest, t.token)
+	}
+	if len(rarest) == 0 {
+		return nil
+	}
+	lookups := [][]string{{markedLabel, rarest[0]}}
+	for n := len(rarest); n > 1; n = (n + 1) / 2 {
 		lookups = append(lookups, rarest[:n])
 	}
 	if len(rarest) > 2 {
 		lookups = append(lookups, rarest[1:min(4, len(rarest))])
 	}
 	for _, all := range lookups {
-		if _, err := s.lookUp(ctx, all); err != nil {
+		if _, err := s.lookUp(ctx, all...); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *search) lookUp(ctx context.Context, all []string) ([]int64, error) {
-	numbers, err := s.store.Matching(ctx, append(slices.Collect(slices.Chunk(all, 1)), s.scope...), s.limit)
+func (s *search) lookUp(ctx context.Context, all ...string) ([]int64, error) {
+	lookup := s.scope
+	lookup.All = all
+	numbers, err := s.store.Matching(ctx, lookup)
 	for _, n := range numbers {
 		s.found = append(s.found, strconv.FormatInt(n, 10))
 	}

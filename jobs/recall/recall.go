@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/pipeline/cluster"
 	"github.com/debrief-dev/debrief/schemas"
@@ -61,7 +62,7 @@ func Search(ctx context.Context, w *jobs.Workspace, query Query) ([]Hit, error) 
 	}
 	query.User = w.Store.Policy().Person(query.User)
 	limit := min(cmp.Or(max(query.Limit, 0), DefaultLimit), MaxLimit)
-	s := search{store: w.Store, scope: query.scope(), limit: max(perLookup, limit)}
+	s := search{store: w.Store, scope: query.scope(max(perLookup, limit))}
 	candidates, err := s.rank(ctx, query.Text)
 	if err != nil {
 		return nil, err
@@ -82,10 +83,10 @@ func Search(ctx context.Context, w *jobs.Workspace, query Query) ([]Hit, error) 
 	return hits, nil
 }
 
-func (q Query) scope() [][]string {
-	scope := [][]string{{sharedLabel, personLabel(q.User)}}
+func (q Query) scope(limit int) store.Lookup {
+	scope := store.Lookup{Barred: privateLabel, Pass: personLabel(q.User), Limit: limit}
 	if q.Project != "" {
-		scope = append(scope, []string{projectLabel(q.Project), projectLabel("")})
+		scope.Any = []string{projectLabel(q.Project), projectLabel("")}
 	}
 	return scope
 }
