@@ -39,7 +39,8 @@ func (h Hook) prompt(ctx context.Context, in Input) (Output, error) {
 		return Output{Agent: addition(in, []string{"debrief has dealt with this message. Tell the user:\n" + inert.ForAgent(inert.Fence(said, "text"))})}, nil
 	}
 	var parts []string
-	if jobs.Gate(w.Config).Check(reply, in.Prompt).Hit {
+	// Stage A's faintest hits are not worth the agent's attention.
+	if found := jobs.Gate(w.Config).Check(reply, in.Prompt); found.Firm || found.Plain || found.Lasting {
 		parts = append(parts, fmt.Sprintf(judgeFeedback, h.Propose))
 	}
 	hits, err := h.recall(ctx, in)

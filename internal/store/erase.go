@@ -54,6 +54,9 @@ func (s *Store) ErasePerson(ctx context.Context, person string) (int, error) {
 	}
 	for _, query := range []string{
 		`DELETE FROM usage_events WHERE ws = $1 AND person IN list($2)`,
+		`DELETE FROM feedback_ledger WHERE ws = $1 AND person IN list($2)`,
+		`DELETE FROM exchanges WHERE ws = $1 AND person IN list($2)`,
+		`DELETE FROM facts WHERE ws = $1 AND value IN list($2)`,
 		`DELETE FROM supports WHERE ws = $1 AND subject IN (SELECT id FROM proposals WHERE ws = $1 AND person IN list($2))`,
 		`DELETE FROM proposals WHERE ws = $1 AND person IN list($2)`,
 		`UPDATE proposals SET decided_by = 'an erased person' WHERE ws = $1 AND decided_by IN list($2)`,

@@ -67,18 +67,8 @@ func Run(ctx context.Context, w *jobs.Workspace, options Options) (Result, error
 		result.Result, err = reflections.Run(ctx, w, options.Redo)
 		return err
 	}
-	compile := func(ctx context.Context, w *jobs.Workspace) error {
-		names, err := skills.Compile(ctx, w)
-		result.Drafts = append(result.Drafts, names...)
-		return err
-	}
-	send := func(ctx context.Context, w *jobs.Workspace) (err error) {
-		result.Outbox, err = deliver.Run(ctx, w)
-		return err
-	}
 	spent := w.Spent()
-	problems, err := runStages(ctx, w, read, retention.Run, deliver.Sync, reflect, misses.Update, patterns.Update, corrections.Propose, yui.Propose, recall.Update,
-		compile, effect.Propose, decide.Render, send, report.Render, scrub)
+	problems, err := runStages(ctx, w, append([]stage{read, retention.Run, deliver.Sync, reflect}, result.learn()...)...)
 	result.Problems = append(result.Problems, problems...)
 	result.CostUSD = w.Spent() - spent
 	return result, err
@@ -96,18 +86,24 @@ func Sweep(ctx context.Context, w *jobs.Workspace) (problems []string, err error
 // Refresh makes a change under the run's lock, then rebuilds the views and
 // files and tells outside services. It reads no source and reflects on nothing.
 func Refresh(ctx context.Context, w *jobs.Workspace, change func(context.Context, *jobs.Workspace) error) (problems []string, err error) {
-	compile := func(ctx context.Context, w *jobs.Workspace) error {
-		_, err := skills.Compile(ctx, w)
-		return err
-	}
-	send := func(ctx context.Context, w *jobs.Workspace) error {
-		_, err := deliver.Run(ctx, w)
-		return err
-	}
-	return runStages(ctx, w, change, misses.Update, patterns.Update, corrections.Propose, yui.Propose, recall.Update, compile, effect.Propose, decide.Render, send, report.Render, scrub)
+	return runStages(ctx, w, append([]stage{change}, new(Result).learn()...)...)
 }
 
-func scrub(ctx context.Context, w *jobs.Workspace) error { return w.Store.Scrub(ctx) }
+// learn returns the stages that turn what is stored into views, proposals, files and outside effects.
+func (r *Result) learn() []stage {
+	compile := func(ctx context.Context, w *jobs.Workspace) error {
+		names, err := skills.Compile(ctx, w)
+		r.Drafts = append(r.Drafts, names...)
+		return err
+	}
+	send := func(ctx context.Context, w *jobs.Workspace) (err error) {
+		r.Outbox, err = deliver.Run(ctx, w)
+		return err
+	}
+	scrub := func(ctx context.Context, w *jobs.Workspace) error { return w.Store.Scrub(ctx) }
+	return []stage{misses.Update, patterns.Update, corrections.Propose, yui.Propose, recall.Update,
+		compile, effect.Propose, decide.Render, send, report.Render, scrub}
+}
 
 type stage func(context.Context, *jobs.Workspace) error
 

@@ -122,7 +122,7 @@ CREATE TABLE supports (
     PRIMARY KEY (ws, subject, turn),
     FOREIGN KEY (ws, turn) REFERENCES turns (ws, id) ON DELETE CASCADE
 );
-CREATE INDEX supports_turn ON supports (ws, turn);
+CREATE INDEX supports_turn ON supports (ws, turn, subject);
 
 -- Turns that a later prompt plainly corrected.
 CREATE TABLE corrected (
