@@ -123,6 +123,8 @@ func (o *outbox) deliver(ctx context.Context, r route) error {
 			err = o.w.Store.DeleteAction(ctx, action.Key)
 		case action.TriedAt == 0 && r.maxOpen > 0 && open >= r.maxOpen:
 			err = o.settle(ctx, r, action, held{fmt.Errorf("%d already await an answer, and %s is %d", open, r.setting, r.maxOpen)})
+		case o.w.DryRun && action.TriedAt != 0 && action.Failures == 0 && action.Why != "":
+			o.result.Waiting++ // It was held last time, and a dry run does not look again.
 		default:
 			err = o.carry(ctx, r, action, it.parcel)
 		}

@@ -68,6 +68,10 @@ func (r *repository) pullParcel(ctx context.Context, id, version string, action 
 			if settled(action) {
 				return Contents{Title: "(It only loses its quotes.)"}, nil
 			}
+			// The rehearsal's card must point to it, as the real one would.
+			if err := r.w.Store.SetPullRequest(ctx, id, cmp.Or(action.Receipt.URL, "(its new pull request)")); err != nil {
+				return Contents{}, err
+			}
 			o, err := worded(ctx)
 			return o.contents(), err
 		},

@@ -276,20 +276,30 @@ func TestActingAsAnApp(t *testing.T) {
 	s.failingNight("private key")
 }
 
-func TestADryRunShowsWhatIsThenSent(t *testing.T) {
-	s := newScene(t, withGitHub)
-	s.github.Public = true
-	s.propose("release")
-	var rehearsed Result
-	s.ok(s.w.Rehearse(t.Context(), func(w *jobs.Workspace) (err error) {
-		rehearsed, err = Run(t.Context(), w)
+func (s *scene) rehearse() (result Result) {
+	s.Helper()
+	s.ok(s.w.Rehearse(s.Context(), func(w *jobs.Workspace) (err error) {
+		result, err = Run(s.Context(), w)
 		return err
 	}))
-	equal(s, "writes", writes(s.github.Server), 0)
+	return result
+}
+
+func TestADryRunShowsWhatIsThenSent(t *testing.T) {
+	s := newScene(t, withGitHub, withSlack)
+	s.github.Public = true
+	s.propose("release")
+	shown := s.rehearse().Sent
+	equal(s, "writes", writes(s.github.Server)+len(s.slack.Calls()), 0)
 	s.night()
-	shown := only(s, rehearsed.Sent)
-	equal(s, "the text", shown.Title+shown.Body, s.pull().Title+s.pull().Body)
-	equal(s, "the file", only(s, shown.Files).Content, s.github.Files(shown.Branch)[shown.Files[0].Path])
+	equal(s, "the text", shown[0].Title+shown[0].Body, s.pull().Title+s.pull().Body)
+	equal(s, "the file", only(s, shown[0].Files).Content, s.github.Files(shown[0].Branch)[shown[0].Files[0].Path])
+	s.holds(shown[1].Body, "Its pull request decides")
+
+	s.github.Commit(s.pull().Head, map[string]string{"NOTES.md": "mine"})
+	s.propose("release", withStep("Run `make dist`."))
+	s.night()
+	equal(s, "deliveries to a person's branch", len(s.rehearse().Sent), 0)
 }
 
 func TestWorkersSendEachActionOnce(t *testing.T) {

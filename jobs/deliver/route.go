@@ -38,7 +38,8 @@ type parcel struct {
 	version string
 	resend  bool
 	// receipt holds what taking it back needs to know, should we die while sending.
-	receipt  domain.Receipt
+	receipt domain.Receipt
+	// contents stands in for send in a dry run.
 	contents func(context.Context) (Contents, error)
 	send     step
 }
