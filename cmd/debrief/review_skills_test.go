@@ -1,11 +1,14 @@
 package main
 
 import (
+	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/debrief-dev/debrief/internal/model/modeltest"
@@ -156,6 +159,9 @@ func TestErasedTextLeavesEverySkillFile(t *testing.T) {
 		u.run("erase", "search", "--yes")
 		u.run("erase", "zebrafish", "--yes")
 		mustLack(t, u.run("inbox", "--all", "--json"), "quokka", "zebrafish")
+		if decision != "show" {
+			wantWaitingSkills(u)
+		}
 		err := fs.WalkDir(os.DirFS(u.dir), ".", func(path string, entry fs.DirEntry, err error) error {
 			if text := ""; err == nil && !entry.IsDir() && path != "history.jsonl" {
 				if text = u.read(path); strings.Contains(text, "quokka") || strings.Contains(text, "zebrafish") {
@@ -172,9 +178,13 @@ func TestErasedTextLeavesEverySkillFile(t *testing.T) {
 
 func TestSkillIsWordedAndReplayedOnce(t *testing.T) {
 	t.Parallel()
+	var down atomic.Bool
 	server := modeltest.New(t, func(call modeltest.Call) modeltest.Reply {
+		if call.Purpose == "skill_judge" && down.Swap(false) {
+			return modeltest.Reply{Status: http.StatusBadRequest, Text: "try later"}
+		}
 		return modeltest.Reply{Text: map[string]string{
-			"reflection": modeltest.NothingLearned, "skill_replay": `{"reply":"I would deploy."}`, "skill_judge": `{"closer":"tie"}`,
+			"reflection": modeltest.NothingLearned, "skill_replay": fmt.Sprintf(`{"reply":"Plan %d."}`, call.N), "skill_judge": `{"closer":"tie"}`,
 			"skill_word": `{"title":"Deploy a service","description":"Ships one. Use when asked to deploy a service.","pitfalls":[],` +
 				`"steps":["Build with ` + "`make image APP=<app>`" + `.","Ship with ` + "`./ops/rollout.sh <app>`" + `.","Test with ` + "`make smoke`" + `."]}`,
 		}[call.Purpose]}
@@ -183,7 +193,11 @@ func TestSkillIsWordedAndReplayedOnce(t *testing.T) {
 		return len(slices.DeleteFunc(server.Calls(), func(call modeltest.Call) bool { return !strings.HasPrefix(call.Purpose, "skill_") }))
 	}
 	u := newUser(t, server.Env()...)
-	u.learnFrom(deployEvents("✅", "ads", "cart", "email", "search", "billing"))
+	down.Store(true)
+	if got := u.try("", "run", u.write("history.jsonl", deployEvents("✅", "ads", "cart", "email", "search", "billing"))); got.code != exitUnfinished {
+		t.Fatalf("with a failed call: %+v", got)
+	}
+	u.learnFrom("")
 	mustHold(t, u.read(deployDraft), "1. Build with `make image APP=<app>`.", "worded by "+modeltest.Name)
 	mustHold(t, u.run("inbox", "--json"), "of 1 held-out requests")
 	for _, call := range server.Calls() {
@@ -192,8 +206,8 @@ func TestSkillIsWordedAndReplayedOnce(t *testing.T) {
 		}
 	}
 	u.env = append(u.env, "DEBRIEF_IDLE=31m") // New settings make every stage start afresh.
-	if u.learnFrom(deployEvents("", "payments")); skillCalls() != 5 {
-		t.Errorf("%d calls; want one to word it and four to replay it", skillCalls())
+	if u.learnFrom(deployEvents("", "payments")); skillCalls() != 6 {
+		t.Errorf("%d calls; want one to word it, four to replay it, and the one that failed", skillCalls())
 	}
 	mustHold(t, u.read(deployDraft), "worded by")
 }

@@ -16,8 +16,11 @@ func (s *Store) DraftAttempts(ctx context.Context) (map[string]domain.DraftAttem
 	return byPattern, err
 }
 
-// SaveDraftAttempt replaces a pattern's attempt.
+// SaveDraftAttempt replaces a pattern's attempt, and drops the answers that were kept for it.
 func (s *Store) SaveDraftAttempt(ctx context.Context, a domain.DraftAttempt) error {
+	if err := s.do(ctx, `DELETE FROM draft_answers WHERE ws = $1 AND pattern = $2`, a.Pattern); err != nil {
+		return err
+	}
 	return s.do(ctx, `INSERT INTO draft_attempts (ws, pattern, members, content, proposal, reason) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (ws, pattern) DO UPDATE SET members = $3, content = $4, proposal = $5, reason = $6`,
 		a.Pattern, a.Members, a.Content, a.Proposal, a.Reason)
@@ -25,6 +28,9 @@ func (s *Store) SaveDraftAttempt(ctx context.Context, a domain.DraftAttempt) err
 
 // KeepDraftAttempts deletes the attempts of all other patterns.
 func (s *Store) KeepDraftAttempts(ctx context.Context, patterns []string) error {
+	if err := s.do(ctx, `DELETE FROM draft_answers WHERE ws = $1 AND pattern NOT IN list($2)`, patterns); err != nil {
+		return err
+	}
 	return s.do(ctx, `DELETE FROM draft_attempts WHERE ws = $1 AND pattern NOT IN list($2)`, patterns)
 }
 
@@ -66,4 +72,18 @@ func (s *Store) Blanked(ctx context.Context, ids []string) (map[string]bool, err
 		blanked[row.ID] = row.Blanked
 	}
 	return blanked, err
+}
+
+// DraftAnswer returns the answer that an unfinished attempt got to a request, or "". Answers about other content go.
+func (s *Store) DraftAnswer(ctx context.Context, a domain.DraftAttempt, request string) (string, error) {
+	if err := s.do(ctx, `DELETE FROM draft_answers WHERE ws = $1 AND pattern = $2 AND content <> $3`, a.Pattern, a.Content); err != nil {
+		return "", err
+	}
+	return orZero[string](ctx, s, `SELECT answer FROM draft_answers WHERE ws = $1 AND pattern = $2 AND request = $3`, a.Pattern, request)
+}
+
+// SaveDraftAnswer keeps an answer until its attempt is saved.
+func (s *Store) SaveDraftAnswer(ctx context.Context, a domain.DraftAttempt, request, answer string) error {
+	return s.do(ctx, `INSERT INTO draft_answers (ws, pattern, content, request, answer) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
+		a.Pattern, a.Content, request, answer)
 }

@@ -89,13 +89,12 @@ func (r *Result) erase(ctx context.Context, tx *store.Store, target Target) erro
 
 // retract deals with a proposal that has just lost some of its evidence.
 func (r *Result) retract(ctx context.Context, tx *store.Store, p domain.Proposal, erased wording) error {
-	if p.Draft != nil {
-		p.Draft.Evals, p.Draft.Steps = "", nil
-	}
 	switch {
 	case p.Kind == domain.KindSkill && p.Live():
 		r.CannotRecall = append(r.CannotRecall, fmt.Sprintf("the approved skill %s, which rested on these turns: read it, and `debrief forget %s` if it should go", p.Name, p.Name))
-		return tx.SaveProposal(ctx, p)
+		return nil
+	case p.Kind == domain.KindSkill && len(p.Evidence) > 0:
+		return nil // Rendering a skill strikes its erased quotes and test cases.
 	case p.Live() && len(p.Evidence) > 0:
 		rest, err := tx.Turns(ctx, p.Evidence)
 		if err != nil {
@@ -107,7 +106,7 @@ func (r *Result) retract(ctx context.Context, tx *store.Store, p domain.Proposal
 		}
 	case p.State != domain.Proposed && len(p.Evidence) > 0:
 		// The no still holds for the rest of the evidence.
-		p.Title, p.Text, p.Why, p.Draft = "(erased)", "", "", nil
+		p.Title, p.Text, p.Why = "(erased)", "", ""
 		return tx.SaveProposal(ctx, p)
 	}
 	if p.Live() {

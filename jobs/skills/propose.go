@@ -50,7 +50,7 @@ func (d *drafting) add(ctx context.Context) (none domain.Proposal, err error) {
 	}
 	note := ""
 	if d.model != nil {
-		d.recipe, err = skill.Word(ctx, d.model, d.w.Config.Model, d.recipe, d.seen)
+		d.recipe, err = skill.Word(ctx, d.asker(), d.w.Config.Model, d.recipe, d.seen)
 		if errors.Is(err, prompts.ErrInvalid) {
 			note = " The model's wording did not match the evidence, so it was not used."
 		} else if err != nil {
@@ -126,7 +126,7 @@ func newProposal(w *jobs.Workspace, name, text string, draft domain.Draft) domai
 }
 
 func (d *drafting) checked(ctx context.Context, p domain.Proposal) (none domain.Proposal, err error) {
-	if p.Draft.Checks, err = skill.Check(ctx, d.model, p.Text, p.Name, d.trial); err != nil {
+	if p.Draft.Checks, err = skill.Check(ctx, d.asker(), p.Text, p.Name, d.trial); err != nil {
 		return none, retryable(err)
 	}
 	if failures := skill.Failures(p.Draft.Checks); len(failures) > 0 {

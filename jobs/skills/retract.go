@@ -2,6 +2,7 @@ package skills
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
@@ -29,33 +30,52 @@ func retractQuotes(ctx context.Context, w *jobs.Workspace, folders *drafts.Folde
 	if err != nil {
 		return err
 	}
-	erased := func(turn string) bool { _, exists := blanked[turn]; return !exists }
 	for _, name := range known.names() {
-		var struck []string
-		for _, p := range known.named(name) {
-			for _, trace := range p.Draft.Steps {
-				if trace.Quotes && !slices.ContainsFunc(trace.Turns, func(turn string) bool { return !erased(turn) }) {
-					struck = append(struck, trace.Text)
-				}
-			}
-		}
-		strike := func(text string) string { return skill.Strike(text, struck) }
-		if err := folders.Rewrite(name, strike); err != nil {
+		named := known.named(name)
+		struck := erasedQuotes(named, blanked)
+		if err := folders.Rewrite(name, func(text string) string { return skill.Strike(text, struck) }); err != nil {
 			return err
 		}
-		for _, p := range known.named(name) {
-			draft := *p.Draft
-			draft.Base = strike(draft.Base)
-			draft.Evals = skill.KeepEvals(draft.Evals, func(turn string) bool { return !erased(turn) && !blanked[turn] })
-			draft.Steps = slices.DeleteFunc(slices.Clone(draft.Steps), func(trace domain.Trace) bool { return slices.Contains(struck, trace.Text) })
-			if len(struck) == 0 && draft.Evals == p.Draft.Evals {
-				continue
-			}
-			p.Text, p.Draft = strike(p.Text), &draft
-			if err := w.Store.SaveProposal(ctx, p); err != nil {
-				return err
+		for _, p := range named {
+			if left := without(p, struck, blanked); !reflect.DeepEqual(left, p) {
+				if err := w.Store.SaveProposal(ctx, left); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return nil
+}
+
+// standing holds the turns that exist, each true if retention has removed its text.
+type standing map[string]bool
+
+func (s standing) erased(turn string) bool {
+	_, exists := s[turn]
+	return !exists
+}
+
+func erasedQuotes(named history, turns standing) (quotes []string) {
+	for _, p := range named {
+		for _, trace := range p.Draft.Steps {
+			if trace.Quotes && len(slices.DeleteFunc(slices.Clone(trace.Turns), turns.erased)) == 0 {
+				quotes = append(quotes, trace.Text)
+			}
+		}
+	}
+	return quotes
+}
+
+// without returns a proposal less the struck lines, and less all that it has from turns that are gone.
+func without(p domain.Proposal, struck []string, turns standing) domain.Proposal {
+	draft := *p.Draft
+	draft.Base, draft.Steps = skill.Strike(draft.Base, struck), nil
+	draft.Evals = skill.KeepEvals(draft.Evals, func(turn string) bool { return !turns.erased(turn) && !turns[turn] })
+	for _, trace := range p.Draft.Steps {
+		if trace.Turns = slices.DeleteFunc(slices.Clone(trace.Turns), turns.erased); !slices.Contains(struck, trace.Text) {
+			draft.Steps = append(draft.Steps, trace)
+		}
+	}
+	p.Text, p.Draft = skill.Strike(p.Text, struck), &draft
+	return p
 }

@@ -2,6 +2,6 @@
 // any skill. It is not a public API.
 //
 // Extract finds the Recipe that the turns share, Word lets a model phrase it,
-// and Recipe.Markdown prints it. No tool's output is ever read here, so none can
-// become an instruction.
+// and Recipe.Markdown prints it. No tool's output is ever copied or shown to
+// a model here, so none can become an instruction.
 package skill

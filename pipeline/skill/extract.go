@@ -133,10 +133,6 @@ func (e extraction) step(g group) Line {
 	return line
 }
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 // condition returns the word of a request that brings on a step which only some turns take, or "".
 func (e extraction) condition(g group) string {
 	const fewest = 3

@@ -79,3 +79,7 @@ func mentions(text, key string) bool {
 		return !strings.Contains(text, literal)
 	})
 }
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

@@ -10,3 +10,14 @@ CREATE TABLE draft_attempts (
     reason   TEXT NOT NULL,
     PRIMARY KEY (ws, pattern)
 );
+
+-- A model's answers for an attempt that is not finished, so that a crash or a cap wastes none.
+-- They go when the attempt ends or its content changes, which an erase brings about.
+CREATE TABLE draft_answers (
+    ws      TEXT NOT NULL,
+    pattern TEXT NOT NULL,
+    content TEXT NOT NULL,
+    request TEXT NOT NULL,
+    answer  TEXT NOT NULL,
+    PRIMARY KEY (ws, pattern, request)
+);

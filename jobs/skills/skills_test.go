@@ -1,0 +1,93 @@
+package skills
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/jobstest"
+	"github.com/debrief-dev/debrief/jobs/patterns"
+)
+
+func madeUp(id, prompt, emoji string, commands ...string) domain.Turn {
+	turn := domain.Turn{ID: id, At: domain.At(jobstest.Now) - 1000, User: "u1", Prompt: prompt, Reply: "Done."}
+	if emoji != "" {
+		turn.Marks = domain.Marks{{User: "u1", Emoji: emoji}}
+	}
+	for _, command := range commands {
+		turn.Steps = append(turn.Steps, domain.Step{Tool: "Bash", Input: command, OK: true})
+	}
+	return turn
+}
+
+// withLiveSkill has a hand-written skill, three ✅ turns on its job, and more.
+func withLiveSkill(t *testing.T, more ...domain.Turn) *jobs.Workspace {
+	w := jobstest.New(t)
+	for i := range 3 {
+		more = append(more, madeUp(fmt.Sprintf("s%d/t1", i), "publish the docs site", "✅", "make site", "./ops/upload.sh site"))
+	}
+	jobstest.Add(t, w, more...)
+	text := "---\nname: docs\ndescription: Builds docs.\n---\n\nRun `make site`, then `./ops/upload.sh site`.\n"
+	if err := w.WriteFile(w.Config.Path(w.Config.Paths.Skills, "docs", "SKILL.md"), []byte(text)); err != nil {
+		t.Fatal(err)
+	}
+	if err := patterns.Update(t.Context(), w); err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+func TestASkillThatIsNeverLoadedGetsTheRequestsWords(t *testing.T) {
+	offered, err := Redescribe(t.Context(), withLiveSkill(t), "docs", []string{"s0/t1", "s1/t1"})
+	if err != nil || len(offered) != 1 || !strings.Contains(offered[0].Draft.Description, "Builds docs. Also use when the user asks something like “publish the docs site”") {
+		t.Fatalf("%v, %+v", err, offered)
+	}
+}
+
+func TestAnEditNeedsEvidenceFromTheSkillsOwnPattern(t *testing.T) {
+	w := withLiveSkill(t,
+		madeUp("taught/t1", "publish the docs site", "❌", "make site", "./ops/upload.sh site"), madeUp("taught/t2", "No, always purge the CDN afterwards.", ""),
+		madeUp("silent/t1", "publish the docs site", "❌", "make site", "./ops/upload.sh site"),
+		madeUp("other/t1", "book a table for lunch", "❌"), madeUp("other/t2", "No, never book that place.", ""))
+	for turn, want := range map[string]string{"taught/t1": "edit purge:true", "silent/t1": "retire purge:false", "other/t1": ""} {
+		offered, err := Mend(t.Context(), w, "docs", []string{turn})
+		got := ""
+		for _, p := range offered {
+			got = fmt.Sprintf("%s purge:%v", p.Draft.Change, strings.Contains(p.Text, "purge the CDN"))
+		}
+		if err != nil || got != want {
+			t.Errorf("%s: %q, want %q (%v)", turn, got, want, err)
+		}
+	}
+}
+
+// BenchmarkCompile drafts 100 patterns of 30 ✅ turns afresh, and then finds nothing new.
+func BenchmarkCompile(b *testing.B) {
+	w := jobstest.New(b)
+	var turns []domain.Turn
+	for i := range 3000 {
+		job := fmt.Sprintf("%c%cx", 'a'+i%10, 'a'+i/10%10)
+		turns = append(turns, madeUp(fmt.Sprintf("s%d/t1", i), fmt.Sprintf("sync%s feed%s", job, job), "✅", "git status", fmt.Sprintf("./%s.sh --run %d", job, i), "make verify-"+job))
+	}
+	jobstest.Add(b, w, turns...)
+	if err := patterns.Update(b.Context(), w); err != nil {
+		b.Fatal(err)
+	}
+	if drafted, err := Compile(b.Context(), w); err != nil || len(drafted) != 100 {
+		b.Fatal(len(drafted), err)
+	}
+	for _, name := range []string{"afresh", "unchanged"} {
+		b.Run(name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				if name == "afresh" {
+					_ = w.Store.UseSettings(b.Context(), fmt.Sprint(i))
+				}
+				if _, err := Compile(b.Context(), w); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
