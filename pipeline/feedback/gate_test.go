@@ -79,6 +79,8 @@ func TestRulesTellLastingFeedbackAndItsTier(t *testing.T) {
 	for prompt, want := range map[string]domain.ProposalKind{
 		"Don't put the weather in my briefing.":                      domain.KindPreference,
 		"From now on, put meetings first.":                           domain.KindPreference,
+		"Do not include the stock ticker in the summary again.":      domain.KindPreference,
+		"もう天気予報は入れないでください。":                                          domain.KindPreference,
 		"Please stop using emojis":                                   domain.KindPreference,
 		"Can you stop adding a summary at the end?":                  domain.KindPreference,
 		"That was too long. Keep the briefing under five lines.":     domain.KindPreference,
@@ -94,6 +96,7 @@ func TestRulesTellLastingFeedbackAndItsTier(t *testing.T) {
 
 		"No, the meeting is at three.": once, "That's wrong, it is 8443": once, "Don't include the weather this time": once,
 		"you forgot the semicolon": once, "Don't commit yet": once, "If there is an error, always exit with 1": once,
+		"Remember to buy milk": once, "Call me a taxi": once, "Show me the briefing again": once,
 		"Do we always sort it like I told you before?": once, "Never commit secrets: add that to AGENTS.md": once,
 	} {
 		found := plainGate.Check(briefing.Text, prompt)
