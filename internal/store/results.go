@@ -15,8 +15,8 @@ func (s *Store) SetResults(ctx context.Context, turns []string, results []domain
 		}
 	}
 	for _, r := range results {
-		err := s.do(ctx, `INSERT INTO results (ws, turn, at, person, job, verdict, bulk, errors, steps) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-			r.Turn, r.At, r.User, r.Job, string(r.Verdict), r.Bulk, r.Errors, r.Steps)
+		err := s.do(ctx, `INSERT INTO results (ws, turn, at, person, job, verdict, bulk, corrected, errors, steps)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`, r.Turn, r.At, r.User, r.Job, string(r.Verdict), r.Bulk, r.Corrected, r.Errors, r.Steps)
 		if err != nil {
 			return err
 		}
@@ -34,8 +34,7 @@ func (s *Store) SetVerdict(ctx context.Context, r domain.Result) error {
 	return s.do(ctx, `UPDATE results SET verdict = $3, bulk = $4 WHERE ws = $1 AND turn = $2`, r.Turn, string(r.Verdict), r.Bulk)
 }
 
-const resultColumns = `r.turn, r.at, r.person, r.job, r.verdict, r.bulk, r.errors, r.steps,
-	EXISTS (SELECT 1 FROM corrected c WHERE c.ws = r.ws AND c.turn = r.turn) AS corrected`
+const resultColumns = `r.turn, r.at, r.person, r.job, r.verdict, r.bulk, r.corrected, r.errors, r.steps`
 
 // Results returns those of the turns, in no order.
 func (s *Store) Results(ctx context.Context, turns []string) ([]domain.Result, error) {

@@ -59,18 +59,18 @@ func noteResults(ctx context.Context, w *jobs.Workspace) error {
 	return w.Store.EachChanged(ctx, "results", func(tx *store.Store, page []domain.Conversation) error {
 		var turns []string
 		var results []domain.Result
-		loaded := map[string][]string{}
+		loaded, gate := map[string][]string{}, jobs.Gate(w.Config)
 		for _, c := range page {
-			for _, turn := range c.Turns {
-				switch {
-				case turn.Marks.Has(schemas.Outdated):
-					turns = append(turns, turn.ID)
-				case turn.Blanked:
-					if err := tx.SetVerdict(ctx, effect.ResultOf(turn)); err != nil {
+			for i, result := range effect.Results(c.Turns, gate) {
+				turn := c.Turns[i]
+				if turn.Blanked && !turn.Marks.Has(schemas.Outdated) {
+					if err := tx.SetVerdict(ctx, result); err != nil {
 						return err
 					}
-				default:
-					turns, results, loaded[turn.ID] = append(turns, turn.ID), append(results, effect.ResultOf(turn)), effect.Loaded(turn)
+					continue
+				}
+				if turns = append(turns, turn.ID); result.Turn != "" {
+					results, loaded[turn.ID] = append(results, result), effect.Loaded(turn)
 				}
 			}
 		}

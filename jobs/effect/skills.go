@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/words"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/patterns"
 	"github.com/debrief-dev/debrief/pipeline/effect"
@@ -122,7 +123,7 @@ type ground struct {
 }
 
 // of returns the turns that loaded the skill, and those of the patterns that it
-// was drafted from, that often load it, or that a hand-written description fits.
+// was drafted from, that often load it, or that a hand-written name or description fits.
 func (g *ground) of(ctx context.Context, s watched) (turns []string, err error) {
 	const considered, oneIn = 200, 4
 	for _, use := range s.uses {
@@ -145,9 +146,15 @@ func (g *ground) of(ctx context.Context, s watched) (turns []string, err error) 
 		g.largest, err = patterns.Top(ctx, g.w, considered)
 	}
 	for _, p := range g.largest {
-		if skill.Fits(s.file, domain.Turn{Prompt: p.Title}) {
+		if skill.Fits(s.file, domain.Turn{Prompt: p.Title}) || names(p.Title, s.file.Name) {
 			turns = append(turns, p.Turns...)
 		}
 	}
 	return turns, err
+}
+
+// names reports whether a request has every term of a skill's name.
+func names(request, name string) bool {
+	asked, named := words.Distinct(request), words.Distinct(name)
+	return len(named) > 0 && len(domain.Set(asked, named)) == len(asked)
 }

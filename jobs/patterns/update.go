@@ -11,6 +11,7 @@ import (
 	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/pipeline/cluster"
+	"github.com/debrief-dev/debrief/pipeline/feedback"
 	"github.com/debrief-dev/debrief/schemas"
 )
 
@@ -24,7 +25,7 @@ const (
 
 // Update regroups the turns if they have changed.
 func Update(ctx context.Context, w *jobs.Workspace) error {
-	if err := w.Store.EachChanged(ctx, "requests", noteRequests(ctx)); err != nil {
+	if err := w.Store.EachChanged(ctx, "requests", noteRequests(ctx, w)); err != nil {
 		return err
 	}
 	return w.Store.IfChanged(ctx, "patterns", func(since int64) error {
@@ -41,22 +42,23 @@ func Update(ctx context.Context, w *jobs.Workspace) error {
 	})
 }
 
-func noteRequests(ctx context.Context) func(*store.Store, []domain.Conversation) error {
+func noteRequests(ctx context.Context, w *jobs.Workspace) func(*store.Store, []domain.Conversation) error {
 	return func(tx *store.Store, page []domain.Conversation) error {
+		gate := jobs.Gate(w.Config)
 		var sessions []string
 		var requests []domain.Asking
 		for _, c := range page {
-			sessions, requests = append(sessions, c.ID), append(requests, requestsOf(c.Turns)...)
+			sessions, requests = append(sessions, c.ID), append(requests, requestsOf(c.Turns, gate)...)
 		}
 		return tx.SetRequests(ctx, sessions, requests)
 	}
 }
 
-func requestsOf(turns []domain.Turn) []domain.Asking {
+func requestsOf(turns []domain.Turn, gate *feedback.Gate) []domain.Asking {
 	var requests []domain.Asking
 	asked := cluster.Asked(turns)
 	for i, turn := range turns {
-		if asked[i] < 0 || turn.Marks.Has(schemas.Outdated) || !isJob(turns, asked[i]) {
+		if asked[i] < 0 || turn.Marks.Has(schemas.Outdated) || !isJob(turns, asked[i], gate) {
 			continue
 		}
 		// The work that a request led to may come only after a yes.
@@ -72,8 +74,13 @@ func requestsOf(turns []domain.Turn) []domain.Asking {
 }
 
 // isJob rules out a request that is outdated, or that only corrects the turn before it.
-func isJob(turns []domain.Turn, i int) bool {
-	return !turns[i].Marks.Has(schemas.Outdated) && (i == 0 || !turns[i-1].Corrected)
+func isJob(turns []domain.Turn, i int, gate *feedback.Gate) bool {
+	if i > 0 {
+		if found := gate.Check(turns[i-1].Answer(), turns[i].Typed()); found.Plain || (found.Hit && found.Lasting) {
+			return false
+		}
+	}
+	return !turns[i].Marks.Has(schemas.Outdated)
 }
 
 func regroup(ctx context.Context, w *jobs.Workspace, whole bool) error {

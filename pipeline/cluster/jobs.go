@@ -78,32 +78,42 @@ func barsFor(wordings int, embedded bool) bars {
 }
 
 func groupsOf(points []point, bars bars) []group {
-	found := cores(neighbours(points), bars)
-	groups := make([]group, len(found))
-	for g, members := range found {
-		groups[g] = group{members: []int{members[0]}, mean: points[members[0]]}
+	near := neighbours(points)
+	var groups, apart []group
+	for _, members := range cores(near, bars) {
+		first := members[0]
+		g := group{members: []int{first}, mean: points[first]}
 		for _, i := range members[1:] {
-			groups[g].absorb(&group{members: []int{i}, mean: points[i]}, groups[g].mean.similarity(points[i]))
+			g.absorb(&group{members: []int{i}, mean: points[i]}, g.mean.similarity(points[i]))
+		}
+		// A request is no nearer to a group than to its nearest neighbour.
+		if len(members) == 1 && (len(near[first]) == 0 || near[first][0].weight < bars.join) {
+			apart = append(apart, g)
+		} else {
+			groups = append(groups, g)
 		}
 	}
-	return join(groups, bars)
+	return append(join(groups, bars), apart...)
 }
 
-// job returns the group's asks, or nil if they are too few to call a job.
+// job returns the group's asks, the most typical first, or nil if they are too few to call a job.
 func (g group) job(asks []Ask, points []point, wordings []wording, bars bars) []int {
-	typical := make(map[int]float32, len(g.members))
+	const terse, wordy = 40, 200
+	typical, long := make(map[int]float32, len(g.members)), 0
 	for _, i := range g.members {
-		// A wording that people repeat is the most typical of all.
-		typical[i] = float32(len(wordings[i].asks)) + points[i].similarity(g.mean)
+		// A wording that people repeat is the most typical of all, and a short one makes the better title.
+		length := len(asks[wordings[i].asks[0]].Text)
+		typical[i] = float32(len(wordings[i].asks)) + points[i].similarity(g.mean)*terse/float32(max(terse, length))
+		long += oneIf(length > wordy)
 	}
 	slices.SortFunc(g.members, func(a, b int) int { return cmp.Or(cmp.Compare(typical[b], typical[a]), cmp.Compare(a, b)) })
-	// Any two requests may be each other's nearest by chance.
-	if len(g.members) == 2 && g.within < bars.pair {
-		g.members = g.members[:1]
-	}
 	var job []int
 	for _, i := range g.members {
 		job = append(job, wordings[i].asks...)
+	}
+	// Any two requests may be each other's nearest by chance, and long ones share much that they paste.
+	if (len(g.members) == 2 && len(wordings[g.members[1]].asks) == 1 || 2*long > len(g.members)) && g.within < bars.pair {
+		job = wordings[g.members[0]].asks
 	}
 	if len(job) < 2 {
 		return nil

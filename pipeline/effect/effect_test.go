@@ -76,7 +76,7 @@ func TestDraftedFromAndBulkTurnsAreNoBaseline(t *testing.T) {
 	if len(s.Before) != 1 || s.Before[0].Turn != "plain" || len(s.After) != 1 || s.After[0].Turn != "later" {
 		t.Errorf("got %+v", s)
 	}
-	if r := ResultOf(domain.Turn{Marks: domain.Marks{{Signal: "success", Bulk: true}}}); r.Verdict != domain.Unmarked || !r.Bulk {
+	if r := resultOf(domain.Turn{Marks: domain.Marks{{Signal: "success", Bulk: true}}}); r.Verdict != domain.Unmarked || !r.Bulk {
 		t.Errorf("a bulk ✅ gives %+v", r)
 	}
 }

@@ -8,10 +8,27 @@ import (
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/words"
+	"github.com/debrief-dev/debrief/pipeline/feedback"
+	"github.com/debrief-dev/debrief/schemas"
 )
 
-// ResultOf returns how a turn went.
-func ResultOf(turn domain.Turn) domain.Result {
+// Results returns how each turn of a conversation went. It is zero for an
+// outdated turn, and for a correction that led to no work of its own.
+func Results(turns []domain.Turn, gate *feedback.Gate) []domain.Result {
+	results := make([]domain.Result, len(turns))
+	for i, turn := range turns {
+		corrects := i > 0 && gate.Check(turns[i-1].Answer(), turn.Typed()).Hit
+		if corrects {
+			results[i-1].Corrected = true
+		}
+		if !turn.Marks.Has(schemas.Outdated) && (!corrects || len(turn.Steps)+len(turn.Marks)+len(turn.Skills) > 0) {
+			results[i] = resultOf(turn)
+		}
+	}
+	return results
+}
+
+func resultOf(turn domain.Turn) domain.Result {
 	own := slices.DeleteFunc(slices.Clone(turn.Marks), func(mark domain.Mark) bool { return mark.Bulk })
 	r := domain.Result{Turn: turn.ID, At: turn.At, User: turn.User, Job: turn.Job, Verdict: own.Verdict(), Bulk: turn.Marks.BulkOnly()}
 	for _, step := range turn.Steps {

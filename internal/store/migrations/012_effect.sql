@@ -1,14 +1,15 @@
 -- How each turn went. It is kept only once there is a lesson to measure, and holds no text.
 CREATE TABLE results (
-    ws      TEXT NOT NULL,
-    turn    TEXT NOT NULL,
-    at      BIGINT NOT NULL,
-    person  TEXT NOT NULL,
-    job     TEXT NOT NULL,
-    verdict TEXT NOT NULL,
-    bulk    BOOLEAN NOT NULL,
-    errors  BIGINT NOT NULL,
-    steps   BIGINT NOT NULL,
+    ws        TEXT NOT NULL,
+    turn      TEXT NOT NULL,
+    at        BIGINT NOT NULL,
+    person    TEXT NOT NULL,
+    job       TEXT NOT NULL,
+    verdict   TEXT NOT NULL,
+    bulk      BOOLEAN NOT NULL,
+    corrected BOOLEAN NOT NULL,
+    errors    BIGINT NOT NULL,
+    steps     BIGINT NOT NULL,
     PRIMARY KEY (ws, turn),
     FOREIGN KEY (ws, turn) REFERENCES turns (ws, id) ON DELETE CASCADE
 );

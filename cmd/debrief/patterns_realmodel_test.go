@@ -1,0 +1,18 @@
+//go:build realmodel
+
+package main
+
+import (
+	"os"
+	"testing"
+)
+
+func TestPatternsWithMiniLM(t *testing.T) {
+	address := os.Getenv("DEBRIEF_TEST_EMBEDDINGS")
+	if address == "" {
+		t.Fatal("start scripts/minilm.py, and set DEBRIEF_TEST_EMBEDDINGS to its address; see docs/patterns.md")
+	}
+	if clean, found := scorePatterns(t, "DEBRIEF_EMBEDDINGS_URL="+address); clean < 0.82 || found < 0.63 {
+		t.Error("want at least 0.82 clean and 0.63 found")
+	}
+}
