@@ -4,12 +4,14 @@ package textfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
@@ -40,15 +42,46 @@ func Replace(path string, data []byte) (bool, error) {
 	if err == nil && bytes.Equal(old, data) {
 		return false, nil
 	}
-	isNew := errors.Is(err, fs.ErrNotExist)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return false, err
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+	staged, err := stage(path, data)
+	defer os.Remove(staged)
+	if err == nil {
+		if err = atomic.ReplaceFile(staged, path); errors.Is(err, fs.ErrNotExist) {
+			return Replace(path, data) // Another writer finished first, and took ours for a leftover.
+		}
+	}
+	if err != nil {
 		return false, fmt.Errorf("write %s: %w", path, err)
 	}
-	if isNew {
-		return true, os.Chmod(path, 0o644)
-	}
+	removeLeftovers(path)
 	return true, nil
+}
+
+// stagedPrefix tells our staged copies of a file from anything of the user's.
+func stagedPrefix(path string) string { return "." + filepath.Base(path) + ".debrief-staged-" }
+
+// stage writes data beside path, with that file's mode, and returns the copy's name.
+func stage(path string, data []byte) (string, error) {
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode()
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), stagedPrefix(path)+"*")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(data)
+	return file.Name(), cmp.Or(err, file.Chmod(mode), file.Sync(), file.Close())
+}
+
+// removeLeftovers removes what killed writers staged, which could hold text that is later erased.
+func removeLeftovers(path string) {
+	entries, _ := os.ReadDir(filepath.Dir(path)) // The write itself has succeeded.
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), stagedPrefix(path)) {
+			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
 }
