@@ -1,7 +1,6 @@
 package sources
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -88,6 +87,7 @@ func (r *claudeReader) add(data []byte) error {
 		return nil
 	}
 	if row.UUID != "" {
+		row.UUID = strings.Clone(row.UUID) // A decoded string keeps its whole line in memory.
 		r.seen[row.UUID] = true
 	}
 	if r.session.ID == "" {
@@ -120,42 +120,13 @@ func (r *claudeReader) sessionName(sessionID string) string {
 
 func isUUID(text string) bool { return len(text) == 36 && strings.Count(text, "-") == 4 }
 
-// decode passes over what is never kept and is most of a transcript: progress
-// rows, and toolUseResult, the second copy of a result that ends its row.
-func (r *claudeReader) decode(data []byte) (row claudeRow, err error) {
-	if bytes.HasSuffix(data, []byte("}")) {
-		head, _, _ := bytes.Cut(data[1:], []byte("{"))
-		if r.session.Project != "" && bytes.Contains(head, []byte(`"type":"progress"`)) {
-			return row, nil
-		}
-		// The search is quickest for a rare first letter.
-		if at := bytes.Index(data, []byte(`UseResult":`)); at > 0 && bytes.HasSuffix(data[:at], []byte(`,"tool`)) {
-			r.trimmed = append(append(r.trimmed[:0], data[:at-len(`,"tool`)]...), '}')
-			if decode(r.trimmed, &row) == nil && row.Type != "" && row.UUID != "" && row.Timestamp != 0 && row.Message.Content != nil {
-				return row, nil
-			}
-			row = claudeRow{}
-		}
-	}
-	if err = decode(data, &row); err != nil {
-		// A bookkeeping row may use our fields' names for other things.
-		var kind struct {
-			Type string `json:"type"`
-		}
-		if decode(data, &kind) == nil && kind.Type != "user" && kind.Type != "assistant" {
-			return claudeRow{}, nil
-		}
-	}
-	return row, err
-}
-
 func (r *claudeReader) assistant(blocks content) {
 	for i := range blocks {
 		switch block := &blocks[i]; block.Type {
 		case "text":
 			r.say(block.Text)
 		case "tool_use":
-			r.call(block.ID, block.Name, stepInput(block.Name, block.Input))
+			r.call(strings.Clone(block.ID), strings.Clone(block.Name), stepInput(block.Name, block.Input))
 		}
 	}
 }

@@ -17,6 +17,8 @@ type intake struct {
 	erased map[string]bool
 	// turnOf maps ids and keys to stored turns' ids.
 	turnOf map[string]string
+	// awaited holds the batch's keys under which signals came before their turn.
+	awaited map[string]bool
 	// changed holds the sessions whose evidence changed.
 	changed map[string]bool
 }

@@ -16,6 +16,9 @@ func (in *intake) addTurns(ctx context.Context, evidence domain.Evidence) error 
 	if err != nil {
 		return err
 	}
+	if err := in.findAwaited(ctx, evidence.Turns); err != nil {
+		return err
+	}
 	stored := make(map[string]domain.Turn, len(evidence.Turns))
 	for _, row := range rows {
 		stored[row.ID] = row
@@ -40,6 +43,24 @@ func (in *intake) addTurns(ctx context.Context, evidence domain.Evidence) error 
 		}
 	}
 	return nil
+}
+
+func (in *intake) findAwaited(ctx context.Context, turns []domain.Turn) error {
+	var keys []string
+	for _, turn := range turns {
+		if len(turn.Keys) > 0 {
+			keys = append(append(keys, turn.ID), turn.Keys...)
+		}
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	names, err := all[string](ctx, in.Store, `SELECT turn FROM signals WHERE ws = $1 AND turn IN list($2)`, keys)
+	in.awaited = make(map[string]bool, len(names))
+	for _, name := range names {
+		in.awaited[name] = true
+	}
+	return err
 }
 
 func (in *intake) insertTurn(ctx context.Context, turn domain.Turn) error {
@@ -85,12 +106,11 @@ func (in *intake) addKeys(ctx context.Context, turn domain.Turn, names []string)
 		if err := in.do(ctx, `INSERT INTO turn_keys (ws, name, turn) VALUES ($1, $2, $3)`, name, turn.ID); err != nil {
 			return err
 		}
-		n, err := in.exec(ctx, `UPDATE signals SET turn = $3 WHERE ws = $1 AND turn = $2`, name, turn.ID)
-		if err != nil {
-			return err
-		}
-		if n > 0 {
+		if in.awaited[name] {
 			in.changed[turn.Session] = true
+			if err := in.do(ctx, `UPDATE signals SET turn = $3 WHERE ws = $1 AND turn = $2`, name, turn.ID); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

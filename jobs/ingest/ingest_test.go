@@ -138,6 +138,13 @@ func TestAnEventsSessionNeverCollidesWithAnotherSources(t *testing.T) {
 	same(t, read(t, w, temporary(t, "events.jsonl", events)).Sessions, 2)
 }
 
+func TestAReactionMayComeBeforeTheTurnThatHasItsMessage(t *testing.T) {
+	w := jobstest.New(t)
+	read(t, w, temporary(t, "first", `{"type":"reaction","session":"s","turn":"m1","at":"2026-03-02T09:01:00Z","user":"ana","emoji":"✅"}`))
+	read(t, w, temporary(t, "then", strings.Replace(turnEvent("s", "1", "hello"), "{", `{"message_id":"m1",`, 1)))
+	same(t, conversations(t, w)[0].Turns[0].Verified(), true)
+}
+
 // endless gives one byte for ever.
 type endless byte
 
