@@ -20,7 +20,8 @@ var plainGate = NewGate(Extra{})
 func TestCorrectionsAreCaughtInSixLanguages(t *testing.T) {
 	for _, prompt := range []string{
 		"No, that's wrong.", "you forgot the changelog", "Don’t do that again", "still doesn't work", "No, use pnpm, not npm",
-		"why did you delete my comment?", "the weather part is irrelevant", "THAT IS NOT WHAT I ASKED", "nope", "That's wrong:\n```\npanic: x\n```",
+		"why did you delete my comment?", "the weather part is irrelevant", "THAT IS NOT WHAT I ASKED", "nope", "You put the weather in my briefing again.", "weather again in the briefing",
+		"That's wrong:\n```\npanic: x\n```",
 		"不对，我说的是另一个文件", "以后不要再用表情符号", "你又搞錯了", "違います。そのファイルではありません", "今後は絵文字を使わないでください", "それは間違っています",
 		"Nein, das ist falsch.", "Du hast die Tests vergessen", "Bitte keine Emojis mehr", "No, eso está mal", "No vuelvas a hacer eso", "te equivocaste de archivo",
 		"Non, ce n'est pas ça", "Tu as oublié les tests", "Ne fais plus ça", "desormais reponds en francais",
