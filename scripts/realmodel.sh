@@ -29,6 +29,7 @@ curl -fs -o /dev/null --retry 30 --retry-delay 1 --retry-connrefused "http://$OL
 
 if ! "$ollama" show "$name" >/dev/null 2>&1; then
   # SmolLM2 speaks ChatML. On a busy machine one thread is far faster than several that wait for each other.
+  # Ollama's /v1 ignores max_completion_tokens, so the limit on an answer is set here too.
   cat >"$weights/Modelfile" <<'END'
 FROM .
 TEMPLATE """{{range .Messages}}<|im_start|>{{.Role}}
@@ -37,6 +38,7 @@ TEMPLATE """{{range .Messages}}<|im_start|>{{.Role}}
 """
 PARAMETER stop <|im_end|>
 PARAMETER num_thread 1
+PARAMETER num_predict 400
 END
   "$ollama" create "$name" --quantize q8_0 -f "$weights/Modelfile" 2>"$cache/create.log" || { tail -n 3 "$cache/create.log"; exit 1; }
 fi

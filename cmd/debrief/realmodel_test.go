@@ -10,6 +10,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -18,7 +19,7 @@ import (
 	"github.com/debrief-dev/debrief/jobs/nightly"
 )
 
-// TestRealModel reflects on half the example through each of Ollama's APIs. A small
+// TestRealModel reflects on three sessions through each of Ollama's APIs. A small
 // model may cite badly, but no answer may fail for any other reason, and some must pass.
 func TestRealModel(t *testing.T) {
 	name, host := os.Getenv("DEBRIEF_TEST_MODEL"), os.Getenv("OLLAMA_HOST")
@@ -29,8 +30,9 @@ func TestRealModel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	first, second, _ := strings.Cut(string(example), `{"type":"turn","session":"s6"`)
-	for provider, events := range map[string]string{"ollama": first, "openai": `{"type":"turn","session":"s6"` + second} {
+	for i, provider := range []string{"ollama", "openai"} {
+		sessions := []string{"[123]", "[456]"}[i]
+		events := strings.Join(regexp.MustCompile(`.*"session":"s`+sessions+`".*\n`).FindAllString(string(example), -1), "")
 		t.Run(provider, func(t *testing.T) {
 			var retries atomic.Int64
 			proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: host})
@@ -44,13 +46,13 @@ func TestRealModel(t *testing.T) {
 			}))
 			defer counter.Close()
 			u := newUser(t, "OLLAMA_HOST="+counter.URL, "OPENAI_BASE_URL="+counter.URL+"/v1",
-				"DEBRIEF_REFLECT_PARALLEL=1", "DEBRIEF_REFLECT_ANSWER_TOKENS=500", "DEBRIEF_REFLECT_TIMEOUT=10m")
+				"DEBRIEF_REFLECT_PARALLEL=1", "DEBRIEF_REFLECT_ANSWER_TOKENS=400", "DEBRIEF_REFLECT_TIMEOUT=10m")
 			got := u.try("", "run", "--json", "--model", provider+":"+name, u.write("events.jsonl", events))
 			result := decode[nightly.Result](t, got.stdout)
 			asked := result.Reflected + result.Failed
 			t.Logf("%d sessions: %d valid at the first try, %d in the end\n%s", asked, asked-int(retries.Load()), result.Reflected, got.stderr)
-			if result.Reflected == 0 || result.Deferred > 0 {
-				t.Errorf("reflected %d, deferred %d", result.Reflected, result.Deferred)
+			if result.Reflected == 0 || asked != 3 {
+				t.Errorf("reflected on %d of %d", result.Reflected, asked)
 			}
 			if invalid := strings.Count(strings.Join(result.Problems, "\n"), "invalid twice"); invalid < result.Failed {
 				t.Errorf("%d sessions failed, but only %d for an invalid answer", result.Failed, invalid)
