@@ -74,7 +74,7 @@ func (r *records) head() []byte {
 }
 
 func (r *records) all(yield func(record) bool) {
-	if head := r.head(); newlines(head) == 0 && bytes.ContainsRune(head, '\r') {
+	if first, _, _ := bytes.Cut(r.head(), []byte("\n")); bytes.ContainsRune(bytes.TrimSpace(first), '\r') {
 		// Spreadsheets on a Mac end lines with a carriage return alone.
 		r.in = bufio.NewReader(transform.NewReader(r.in, runes.Map(returnToNewline)))
 	}

@@ -88,7 +88,7 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 		"an array":         {"[" + strings.ReplaceAll(strings.TrimSpace(codex), "\n", ",") + "]", "codex.jsonl"},
 		"zstd":             {string(must(zstd.NewWriter(nil)).EncodeAll([]byte(codex), nil)), "codex.jsonl"},
 		"a title and CRLF": {"Export of March\r\n\r\n" + strings.ReplaceAll(table, "\n", "\r\n"), "yui.csv"},
-		"CR alone":         {strings.ReplaceAll(table, "\n", "\r"), "yui.csv"},
+		"CR alone":         {strings.NewReplacer("?\n", "?\n", "\n", "\r").Replace(table), "yui.csv"},
 		"semicolons":       {strings.NewReplacer(", ", ", ", ",", ";").Replace(table), "yui.csv"},
 	} {
 		t.Run(name, func(t *testing.T) {
