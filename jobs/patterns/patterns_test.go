@@ -169,6 +169,23 @@ func TestAMergeKeepsTheOldestIDAndEachTextIsEmbeddedOnce(t *testing.T) {
 	}
 }
 
+func TestRetentionRemovesTheTitleAndVectorsButNotThePattern(t *testing.T) {
+	server := newEmbedder(t)
+	w := jobstest.New(t, func(c *config.Config) { c.Embeddings.URL = server.url })
+	ask(t, w, "old", "ship it", "ship it")
+	before := only(t, night(t, w), "old1/t", "old2/t")
+	if _, err := w.Store.Blank(t.Context(), domain.SourceEvents, w.Now()); err != nil {
+		t.Fatal(err)
+	}
+	ask(t, w, "new", "Write a haiku")
+	if after := only(t, night(t, w), "old1/t", "old2/t"); after.ID != before.ID || strings.Contains(after.Title, "ship") {
+		t.Errorf("%+v became %+v", before, after)
+	}
+	if kept, err := w.Store.Embeddings(t.Context(), []string{domain.Digest(w.Config.Embeddings.Model, "ship it")}); err != nil || len(kept) > 0 {
+		t.Errorf("the vector outlived its text: %v, %v", kept, err)
+	}
+}
+
 func TestWordsStandInForABrokenEmbeddingsServerUntilItIsBack(t *testing.T) {
 	server := newEmbedder(t)
 	w := jobstest.New(t, func(c *config.Config) { c.Embeddings.URL = server.url + "/v1" })

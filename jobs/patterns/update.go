@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/debrief-dev/debrief/internal/config"
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
@@ -48,17 +49,17 @@ func noteRequests(ctx context.Context, w *jobs.Workspace) func(*store.Store, []d
 		var sessions []string
 		var requests []domain.Asking
 		for _, c := range page {
-			sessions, requests = append(sessions, c.ID), append(requests, requestsOf(c.Turns, gate)...)
+			sessions, requests = append(sessions, c.ID), append(requests, requestsOf(c.Turns, gate, &w.Config.Patterns)...)
 		}
 		return tx.SetRequests(ctx, sessions, requests)
 	}
 }
 
-func requestsOf(turns []domain.Turn, gate *feedback.Gate) []domain.Asking {
+func requestsOf(turns []domain.Turn, gate *feedback.Gate, settings *config.Patterns) []domain.Asking {
 	var requests []domain.Asking
 	asked := cluster.Asked(turns)
 	for i, turn := range turns {
-		if asked[i] < 0 || turn.Marks.Has(schemas.Outdated) || !isJob(turns, asked[i], gate) {
+		if asked[i] < 0 || turn.Marks.Has(schemas.Outdated) || settings.Ignores(turns[asked[i]].Prompt) || !isJob(turns, asked[i], gate) {
 			continue
 		}
 		// The work that a request led to may come only after a yes.

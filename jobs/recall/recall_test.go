@@ -98,6 +98,20 @@ func TestAnOldTurnIsNotCrowdedOutByNewerOnes(t *testing.T) {
 	find(t, w, Query{Text: "deploy", Limit: 1}, "a/failed")
 }
 
+func TestABlankedTurnLeavesTheIndexAtOnce(t *testing.T) {
+	w := jobstest.New(t)
+	jobstest.Add(t, w, domain.Turn{ID: "s/t", At: 1, Prompt: "zeppelin"})
+	find(t, w, Query{Text: "zeppelin"}, "s/t")
+	if _, err := w.Store.Blank(t.Context(), domain.SourceEvents, w.Now()); err != nil {
+		t.Fatal(err)
+	}
+	lookup := Query{}.scope(1)
+	lookup.All = tokens("zeppelin", 1)
+	if left, err := w.Store.Matching(t.Context(), lookup); err != nil || len(left) > 0 {
+		t.Errorf("the index still has %v, %v", left, err)
+	}
+}
+
 func filled(b *testing.B, turns []domain.Turn) *jobs.Workspace {
 	w := jobstest.New(b)
 	for batch := range slices.Chunk(turns, 1000) {
