@@ -80,7 +80,7 @@ func showReport(s *screen, r page.Report) {
 		s.heading("Did the lessons help? (observations, not causes)")
 	}
 	for _, effect := range r.Effects {
-		s.line("  %s  %s\n    %s", effect.ID, inert.Line(effect.Text, 70), effect.Status)
+		s.line("  %s  %s\n    %s", effect.Kind, inert.Line(effect.Text, 80), effect.Summary)
 	}
 	s.heading("Feedback ledger")
 	rows := [][]string{}

@@ -49,6 +49,7 @@ func TestTheReportFollowsAPreferenceThatDoesNotTake(t *testing.T) {
 		t.Errorf("firing %q with the misses %+v", ids, r.Misses)
 	}
 	mustHold(t, c.run("report", "--now", chatDay(40)), "S1 is firing", "Retire the channel", "Still wanted?", "still want it?")
+	mustHold(t, c.run("report", "--format", "html", "--now", chatDay(3)), "Did the lessons help?", `aria-label="the miss: 1 time before, 1 time since"`)
 }
 
 func TestTheReportSeesAGateThatOnlyMakesNoise(t *testing.T) {

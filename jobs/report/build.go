@@ -9,6 +9,7 @@ import (
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/effect"
 	"github.com/debrief-dev/debrief/jobs/misses"
 	"github.com/debrief-dev/debrief/jobs/preferences"
 	"github.com/debrief-dev/debrief/jobs/tasks"
@@ -30,6 +31,7 @@ type material struct {
 	ledger    []domain.LedgerEntry
 	doubts    []preferences.Doubt
 	lists     yui.Lists
+	effects   []domain.Effect
 	activity  []store.Activity
 	spend     []domain.DaySpend
 	began     string
@@ -44,7 +46,7 @@ func Build(ctx context.Context, w *jobs.Workspace, since domain.Time) (report.Re
 	}
 	covers := miss.Covers(m.groups, m.proposals, m.gate)
 	r := report.Report{Date: m.now.Date(), Stops: m.stops(covers), Feedback: m.tally(), InFlight: m.inFlight(), Cull: m.cull(),
-		Backlog: messages(m.lists.Backlog, "put off"), Declined: messages(m.lists.Declined, "declined"), Effects: []report.Effect{}}
+		Backlog: messages(m.lists.Backlog, "put off"), Declined: messages(m.lists.Declined, "declined"), Effects: m.shareableEffects()}
 	if since != 0 {
 		r.Since = since.Date()
 	}
@@ -69,6 +71,7 @@ func gather(ctx context.Context, w *jobs.Workspace, since domain.Time) (*materia
 		func() (err error) { m.ledger, err = w.Store.Ledger(ctx); return },
 		func() (err error) { m.doubts, err = preferences.Cull(ctx, w); return },
 		func() (err error) { m.lists, err = yui.List(ctx, w); return },
+		func() (err error) { m.effects, err = effect.List(ctx, w); return },
 		func() (err error) { m.activity, err = w.Store.Activity(ctx, since); return },
 		func() (err error) { m.spend, err = w.Store.SpendByDay(ctx); return },
 		func() (err error) { m.began, err = w.Store.Fact(ctx, beganFact); return },

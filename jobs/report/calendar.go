@@ -26,7 +26,7 @@ func newCalendar(times []domain.Time) *calendar {
 	switch span := last.Sub(first); {
 	case span >= (mostPeriods-1)*week:
 		c.Step, start, months, days = "month", start.AddDate(0, 0, 1-start.Day()), 1, 0
-	case span >= 6*week:
+	case span >= 3*week:
 		c.Step, start, days = "week", last.Truncate(week), 7 // Go's weeks begin on Monday.
 	}
 	for len(c.Periods) < mostPeriods {

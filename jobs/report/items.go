@@ -111,6 +111,19 @@ func (m *material) cull() []report.Item {
 	return items
 }
 
+// shareableEffects leaves out what is private, and the measures of what never happened.
+func (m *material) shareableEffects() []domain.Effect {
+	effects := []domain.Effect{}
+	for _, e := range m.effects {
+		if !e.Private {
+			e.Text = inert.Line(cmp.Or(e.Name, e.Text), longestItem)
+			e.Measures = slices.DeleteFunc(e.Measures, func(measure domain.Measure) bool { return measure.Before+measure.After == 0 })
+			effects = append(effects, e)
+		}
+	}
+	return effects
+}
+
 func messages(list []yui.Item, verb string) []report.Item {
 	items := make([]report.Item, len(list))
 	for i, message := range list {

@@ -54,11 +54,14 @@ func corrections(turns []domain.Turn, gate *feedback.Gate) (remarks map[int]doma
 		if i > 0 && (found.Plain || (turn.Blanked && turns[i-1].Corrected)) {
 			corrected = append(corrected, turns[i-1].ID)
 		}
-		if !found.Hit || turn.Marks.Has(schemas.Outdated) || (i == 0 && !found.Lasting && !found.Plain) {
+		// Stage A is biased to recall, so a mere hint counts only after a ❌.
+		isClear := found.Plain || found.Lasting
+		counts := isClear || (i > 0 && (found.Firm || (found.Hit && turns[i-1].Marks.Has(schemas.Failure))))
+		if !counts || turn.Marks.Has(schemas.Outdated) {
 			continue
 		}
 		said := remark(turn.Typed(), found)
-		m := domain.Miss{Kind: domain.MissCorrection, Cause: said, Quote: said, QuotedFrom: turn.ID, Clear: found.Plain || found.Lasting}
+		m := domain.Miss{Kind: domain.MissCorrection, Cause: said, Quote: said, QuotedFrom: turn.ID, Clear: isClear}
 		if sentence := excerpt(beforePaste(found.Sentence, found.Marker)); strings.Contains(topic(sentence), " ") {
 			m.Cause = sentence // It says enough alone, and the rest may be about the next job.
 		}

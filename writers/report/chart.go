@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/debrief-dev/debrief/internal/domain"
 )
 
 // Chart is stacked bars over time, in a box of 100 by 100 that the page stretches.
@@ -96,6 +98,27 @@ func spark(series []int) (bars []Bar) {
 		}
 	}
 	return bars
+}
+
+// comparison is two bars, each in percent of the box.
+type comparison struct {
+	Name, BeforeText, AfterText string
+	Flag                        domain.Flag
+	Before, After               int
+}
+
+// comparisons sets what happened before a lesson against what has happened since.
+func comparisons(e domain.Effect) (list []comparison) {
+	if r := e.Recurred; r != nil && r.Before+r.After > 0 {
+		most := max(r.Before, r.After)
+		list = append(list, comparison{Name: "the miss", BeforeText: Counted(r.Before, "time") + " before", AfterText: Counted(r.After, "time") + " since",
+			Before: percent(r.Before, most), After: percent(r.After, most)})
+	}
+	for _, m := range e.Measures {
+		list = append(list, comparison{Name: m.Name, Flag: m.Flag, Before: percent(m.Before, m.BeforeOf), After: percent(m.After, m.AfterOf),
+			BeforeText: fmt.Sprintf("%d of %d before", m.Before, m.BeforeOf), AfterText: fmt.Sprintf("%d of %d since", m.After, m.AfterOf)})
+	}
+	return list
 }
 
 func percent(part, whole int) int { return min(100, 100*part/max(1, whole)) }

@@ -20,16 +20,16 @@ type Report struct {
 	Turns    int    `json:"turns"`
 	Misses   []Miss `json:"misses"`
 	// PrivateMisses counts those that are left out.
-	PrivateMisses int          `json:"private_misses"`
-	Feedback      Ledger       `json:"feedback"`
-	Stops         []stops.Stop `json:"stops"`
-	InFlight      []Item       `json:"in_flight"`
-	Cull          []Item       `json:"cull"`
-	Backlog       []Item       `json:"backlog"`
-	Declined      []Item       `json:"declined"`
-	Effects       []Effect     `json:"effects"`
-	Cost          domain.Spend `json:"cost"`
-	Timeline      Timeline     `json:"timeline"`
+	PrivateMisses int             `json:"private_misses"`
+	Feedback      Ledger          `json:"feedback"`
+	Stops         []stops.Stop    `json:"stops"`
+	InFlight      []Item          `json:"in_flight"`
+	Cull          []Item          `json:"cull"`
+	Backlog       []Item          `json:"backlog"`
+	Declined      []Item          `json:"declined"`
+	Effects       []domain.Effect `json:"effects"`
+	Cost          domain.Spend    `json:"cost"`
+	Timeline      Timeline        `json:"timeline"`
 }
 
 // Miss is a group of misses, as far as it falls in the report's period.
@@ -57,21 +57,6 @@ type Item struct {
 	Text string `json:"text"`
 	// Status is in our own words, and Text in somebody's.
 	Status string `json:"status"`
-}
-
-// Effect compares the turns that a lesson applies to, before and after it.
-type Effect struct {
-	Item
-	Measures []Measure `json:"measures"`
-}
-
-// Measure is how often one thing happened among those turns.
-type Measure struct {
-	Name        string `json:"name"`
-	Before      int    `json:"before"`
-	TurnsBefore int    `json:"turns_before"`
-	After       int    `json:"after"`
-	TurnsAfter  int    `json:"turns_after"`
 }
 
 // Ledger counts feedback_proposed and feedback_confirmed.

@@ -22,7 +22,7 @@ var markdownTemplate = sync.OnceValue(func() *template.Template {
 
 var htmlTemplate = sync.OnceValue(func() *htmltemplate.Template {
 	return htmltemplate.Must(htmltemplate.New("report.html.tmpl").
-		Funcs(template.FuncMap{"ordinal": ordinal, "spans": spans, "spark": spark, "percent": percent}).ParseFS(files, "report.html.tmpl", "report.css"))
+		Funcs(template.FuncMap{"ordinal": ordinal, "spans": spans, "spark": spark, "comparisons": comparisons}).ParseFS(files, "report.html.tmpl", "report.css"))
 })
 
 // span is a stretch of text, or of what backticks mark as code.
