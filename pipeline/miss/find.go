@@ -54,10 +54,8 @@ func corrections(turns []domain.Turn, gate *feedback.Gate) (remarks map[int]doma
 		if i > 0 && (found.Plain || (turn.Blanked && turns[i-1].Corrected)) {
 			corrected = append(corrected, turns[i-1].ID)
 		}
-		// Stage A is biased to recall, so a mere hint counts only after a ❌.
 		isClear := found.Plain || found.Lasting
-		counts := isClear || (i > 0 && (found.Firm || (found.Hit && turns[i-1].Marks.Has(schemas.Failure))))
-		if !counts || turn.Marks.Has(schemas.Outdated) {
+		if !found.Hit || (i == 0 && !isClear) || turn.Marks.Has(schemas.Outdated) {
 			continue
 		}
 		said := remark(turn.Typed(), found)
@@ -65,8 +63,8 @@ func corrections(turns []domain.Turn, gate *feedback.Gate) (remarks map[int]doma
 		if sentence := excerpt(beforePaste(found.Sentence, found.Marker)); strings.Contains(topic(sentence), " ") {
 			m.Cause = sentence // It says enough alone, and the rest may be about the next job.
 		}
-		if !m.Clear && strings.ContainsAny(said, "?？") {
-			m.Needs = needsUnclear // A doubt put as a question is mostly just a question.
+		if !isClear && (!found.Firm || strings.ContainsAny(said, "?？")) {
+			m.Needs = needsUnclear // Stage A is biased to recall: most hints and questions correct nothing.
 		}
 		remarks[i] = m
 	}

@@ -93,10 +93,13 @@ func score(g domain.MissGroup) (total int) {
 // Notable reports whether a group is sure enough for the few lines that close a run.
 func Notable(g domain.MissGroup) bool {
 	const many = 10
-	clear := 0
+	clear, firm := 0, map[string]bool{}
 	for _, m := range g.Misses {
 		if m.Clear {
 			clear++
+		}
+		if m.Needs == 0 {
+			firm[domain.SessionOf(m.Turn)] = true
 		}
 	}
 	switch {
@@ -105,7 +108,7 @@ func Notable(g domain.MissGroup) bool {
 	case g.Kind == domain.MissError:
 		return g.Worked != "" || g.Sessions >= many || (clear > 0 && g.Sessions >= needsUnclear)
 	case g.Inferred:
-		return topic(g.Title) != "" && (g.Sessions >= needsUnclear || (clear > 0 && g.Sessions > 1))
+		return topic(g.Title) != "" && (len(firm) >= needsUnclear || (clear > 0 && (len(firm) > 1 || g.Sessions >= needsUnclear)))
 	}
 	return true
 }
