@@ -103,7 +103,7 @@ func trialFor(ctx context.Context, w *jobs.Workspace, file skill.File) (trial sk
 	trial.HeldOut = skill.Cases(trial.Verified)
 	if ours {
 		_, held := skill.HoldOut(only(trial.Verified, func(turn domain.Turn) bool { return slices.Contains(added.Evidence, turn.ID) }))
-		trial.HeldOut = append(held, only(trial.HeldOut, func(turn domain.Turn) bool { return !slices.Contains(added.Evidence, turn.ID) })...)
+		trial.HeldOut = slices.Concat(held, only(trial.HeldOut, func(turn domain.Turn) bool { return !slices.Contains(added.Evidence, turn.ID) }))
 	}
 	if trial.Skills, err = liveSkills(w); err != nil {
 		return trial, pattern, err

@@ -65,9 +65,11 @@ func (d *drafting) add(ctx context.Context) (none domain.Proposal, err error) {
 
 // isTwin reports whether another pattern's draft is for this job, and has all its steps.
 func (d *drafting) isTwin(other domain.Proposal) bool {
+	if missing, _ := skill.Missing(d.recipe, other.Text, nil); len(missing) > 0 {
+		return false
+	}
 	file, _ := skill.Parse(other.Text)
-	missing, _ := skill.Missing(d.recipe, other.Text, nil)
-	return len(missing) == 0 && skill.Covers(file, d.trial.Verified, d.recipe)
+	return skill.Covers(file, d.trial.Verified, d.recipe)
 }
 
 func (d *drafting) amend(ctx context.Context, file skill.File) (none domain.Proposal, err error) {

@@ -40,8 +40,8 @@ func (e extraction) matters(a action, own bool, keys []string) bool {
 		return false // One source file and the usual checks are a bug that came back.
 	case alone && a.kind == call:
 		// One call is the job only if the turns did little else, and it is no plain look-up in a plug-in.
-		return !(strings.HasPrefix(a.key(), "mcp__") && a.named(" get list search ")) &&
-			most(e.Verified, func(turn domain.Turn) bool { return len(turn.Steps) <= 4 })
+		lookUp := strings.HasPrefix(a.key(), "mcp__") && a.named(" get list search ")
+		return !lookUp && most(e.Verified, func(turn domain.Turn) bool { return len(turn.Steps) <= 4 })
 	}
 	return own
 }
