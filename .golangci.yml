@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [postgres, browser, emulator, realmodel, faults]
+  build-tags: [postgres, browser, emulator, realmodel, faults, honcho]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, nilerr, nolintlint, revive, rowserrcheck, unconvert, unparam, usestdlibvars, wastedassign]
