@@ -72,10 +72,10 @@ func newSignIndex(points []point) *signIndex {
 	if len(points) == 0 || points[0].meaning == nil {
 		return nil
 	}
-	index := &signIndex{signs: make([]signs, len(points)), seenBy: make([]int32, len(points)), list: make(best, 0, shortlisted)}
+	index := &signIndex{signs: make([]signs, len(points))}
 	numbers := make([]int32, len(points))
 	for i, p := range points {
-		numbers[i], index.seenBy[i] = int32(i), -1
+		numbers[i] = int32(i)
 		for d, x := range p.meaning[:min(len(p.meaning), 64*len(signs{}))] {
 			if x > 0 {
 				index.signs[i][d/64] |= 1 << (d % 64)
@@ -93,6 +93,14 @@ func newSignIndex(points []point) *signIndex {
 		index.orders[word], index.places[word] = order, places
 	}
 	return index
+}
+
+// searcher returns the index with working space of its own.
+func (x *signIndex) searcher() *signIndex {
+	if x == nil {
+		return nil
+	}
+	return &signIndex{signs: x.signs, orders: x.orders, places: x.places, seenBy: slices.Repeat([]int32{-1}, len(x.signs)), list: make(best, 0, shortlisted)}
 }
 
 func (x *signIndex) shortlist(i int) best {

@@ -40,19 +40,26 @@ func Jobs(asks []Ask) [][]int {
 func pointsOf(asks []Ask, wordings []wording, embedded bool) []point {
 	points := make([]point, len(wordings))
 	rare := rarity{holders: map[uint32]int32{}, requests: len(wordings)}
-	scratch := make([]entry, 0, 1024)
-	for i, w := range wordings {
-		points[i].words = slices.Concat(w.features(scratch), usualSteps(asks, w.asks))
-		for _, e := range points[i].words {
+	inParts(len(points), func(from, to int) {
+		scratch := make([]entry, 0, 1024)
+		for i := from; i < to; i++ {
+			w := wordings[i]
+			points[i].words = slices.Concat(w.features(scratch), usualSteps(asks, w.asks))
+			if embedded {
+				points[i].meaning = unpack(asks[w.asks[0]].Embedding)
+			}
+		}
+	})
+	for _, p := range points {
+		for _, e := range p.words {
 			rare.holders[e.feature]++
 		}
-		if embedded {
-			points[i].meaning = unpack(asks[w.asks[0]].Embedding)
+	}
+	inParts(len(points), func(from, to int) {
+		for i := from; i < to; i++ {
+			points[i].words = rare.weigh(points[i].words)
 		}
-	}
-	for i := range points {
-		points[i].words = rare.weigh(points[i].words)
-	}
+	})
 	return points
 }
 

@@ -62,15 +62,18 @@ const (
 func neighbours(points []point) []best {
 	byKey, bySign := newKeyIndex(points), newSignIndex(points)
 	all := make([]best, len(points))
-	var candidates []link
-	for i, p := range points {
-		candidates = append(append(candidates[:0], byKey.shortlist(i)...), bySign.shortlist(i)...)
-		slices.SortFunc(candidates, func(a, b link) int { return cmp.Compare(a.to, b.to) })
-		all[i] = make(best, 0, nearest)
-		for _, c := range slices.CompactFunc(candidates, func(a, b link) bool { return a.to == b.to }) {
-			all[i].offer(link{c.to, p.similarity(points[c.to])})
+	inParts(len(points), func(from, to int) {
+		byKey, bySign := byKey.searcher(), bySign.searcher()
+		var candidates []link
+		for i := from; i < to; i++ {
+			candidates = append(append(candidates[:0], byKey.shortlist(i)...), bySign.shortlist(i)...)
+			slices.SortFunc(candidates, func(a, b link) int { return cmp.Compare(a.to, b.to) })
+			all[i] = make(best, 0, nearest)
+			for _, c := range slices.CompactFunc(candidates, func(a, b link) bool { return a.to == b.to }) {
+				all[i].offer(link{c.to, points[i].similarity(points[c.to])})
+			}
 		}
-	}
+	})
 	return all
 }
 
@@ -87,7 +90,7 @@ type keyIndex struct {
 type place struct{ key, at int32 }
 
 func newKeyIndex(points []point) *keyIndex {
-	index := &keyIndex{keys: make([][]place, len(points)), scores: make([]float32, len(points)), list: make(best, 0, shortlisted)}
+	index := &keyIndex{keys: make([][]place, len(points))}
 	numbers := map[uint32]int32{}
 	heaviest := make(best, 0, keysUsed)
 	for i, p := range points {
@@ -109,6 +112,11 @@ func newKeyIndex(points []point) *keyIndex {
 		}
 	}
 	return index
+}
+
+// searcher returns the index with working space of its own.
+func (x *keyIndex) searcher() *keyIndex {
+	return &keyIndex{keys: x.keys, holders: x.holders, scores: make([]float32, len(x.keys)), list: make(best, 0, shortlisted)}
 }
 
 // shortlist looks, under a common key, only at the holders nearest in time.
