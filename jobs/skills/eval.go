@@ -84,7 +84,8 @@ func writtenCases(path string) ([]domain.Turn, error) {
 }
 
 // trialFor finds a skill's pattern, its ✅ turns and its neighbours in the history.
-func trialFor(ctx context.Context, w *jobs.Workspace, file skill.File) (trial skill.Trial, pattern domain.Pattern, err error) {
+// The turns in onJob are known to be for its job, and so are no neighbours.
+func trialFor(ctx context.Context, w *jobs.Workspace, file skill.File, onJob ...string) (trial skill.Trial, pattern domain.Pattern, err error) {
 	proposals, err := w.Store.Proposals(ctx, domain.KindSkill)
 	if err != nil {
 		return trial, pattern, err
@@ -111,7 +112,7 @@ func trialFor(ctx context.Context, w *jobs.Workspace, file skill.File) (trial sk
 	if trial.Pool, err = recentRequests(ctx, w); err != nil {
 		return trial, pattern, err
 	}
-	trial.Pool = trial.Pool.Without(pattern.Turns)
+	trial.Pool = trial.Pool.Without(slices.Concat(pattern.Turns, onJob))
 	trial.Nearest, err = inOrderOf(ctx, w, trial.Pool.Nearest(pattern.Title+" "+file.Description, mostNearest))
 	return trial, pattern, err
 }

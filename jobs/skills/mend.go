@@ -68,7 +68,7 @@ func newMending(ctx context.Context, w *jobs.Workspace, name string, ids []strin
 		return m, err
 	}
 	m.file, m.past = file, m.past.named(name)
-	trial, pattern, err := trialFor(ctx, w, file)
+	trial, pattern, err := trialFor(ctx, w, file, ids...)
 	if err != nil {
 		return m, err
 	}

@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -89,5 +90,21 @@ func BenchmarkCompile(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestASkillIsRedescribedThoughNobodyHasReacted(t *testing.T) {
+	w := jobstest.New(t)
+	var ids []string
+	for i := range 4 {
+		ids = append(ids, fmt.Sprintf("s%d/t1", i))
+		jobstest.Add(t, w, madeUp(ids[i], "publish the docs site", "", "make site", "./ops/upload.sh site"))
+	}
+	text := "---\nname: docs\ndescription: Builds the docs site.\n---\n\nRun `make site`, then `./ops/upload.sh site`.\n"
+	if err := errors.Join(w.WriteFile(w.Config.Path(w.Config.Paths.Skills, "docs", "SKILL.md"), []byte(text)), patterns.Update(t.Context(), w)); err != nil {
+		t.Fatal(err)
+	}
+	if offered, err := Redescribe(t.Context(), w, "docs", ids); err != nil || len(offered) != 1 || !strings.Contains(offered[0].Draft.Description, "publish") {
+		t.Fatalf("%v, %+v", err, offered)
 	}
 }
