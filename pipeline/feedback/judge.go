@@ -64,7 +64,8 @@ func (g *Gate) line(m message, sentences []int, about domain.Referent) string {
 	}
 	sentences = sentences[:min(len(sentences), most)]
 	line := join(sentences)
-	if n := sentences[0]; g.Vague(line) && n > 0 {
+	// A bare verdict before it, such as "that's wrong", explains nothing.
+	if n := sentences[0]; g.Vague(line) && n > 0 && len(g.Stance(join([]int{n - 1})).Terms) > 1 {
 		line = join(slices.Concat([]int{n - 1}, sentences))
 	} else if n = sentences[len(sentences)-1]; len(g.Stance(line).Terms) == 0 && n < m.tokens[len(m.tokens)-1].sentence {
 		line = join(append(sentences, n+1))
