@@ -65,14 +65,14 @@ func session(n, textBytes int) []domain.Turn {
 	turns := make([]domain.Turn, n)
 	for i := range turns {
 		text := fmt.Sprintf("(%d) %s", i, strings.Repeat("é ", textBytes/3))
-		turns[i] = domain.Turn{ID: fmt.Sprintf("s/t%d", i), User: "ann", Prompt: "asked" + text, Reply: "said" + text}
+		turns[i] = domain.Turn{ID: fmt.Sprintf("s/t%d", i), User: "u13", Prompt: "asked" + text, Reply: "said" + text}
 	}
 	return turns
 }
 
 var (
-	right = domain.Marks{{Signal: schemas.Success, Emoji: "✅", User: "ann"}}
-	wrong = domain.Marks{{Signal: schemas.Failure, Emoji: "❌", User: "ann"}}
+	right = domain.Marks{{Signal: schemas.Success, Emoji: "✅", User: "u13"}}
+	wrong = domain.Marks{{Signal: schemas.Failure, Emoji: "❌", User: "u13"}}
 )
 
 func TestFiveMegabytesFitWithEveryMarkedTurn(t *testing.T) {

@@ -27,13 +27,13 @@ func (d *effectDiary) release(n int, emoji, reply string, skills ...string) {
 	loaded, _ := json.Marshal(append([]string{}, skills...))
 	for range n {
 		d.hour++
-		fmt.Fprintf(&d.events, `{"type":"turn","session":"s%[1]d","id":"t1","at":%[2]q,"user":"ann","prompt":"Cut release 1.%[1]d and publish the tarball","reply":"🚀 Released.","skills":%[3]s,`+
+		fmt.Fprintf(&d.events, `{"type":"turn","session":"s%[1]d","id":"t1","at":%[2]q,"user":"u13","prompt":"Cut release 1.%[1]d and publish the tarball","reply":"🚀 Released.","skills":%[3]s,`+
 			`"steps":[{"tool":"Bash","input":"./scripts/bump.sh 1.%[1]d","ok":true},{"tool":"Bash","input":"make publish CHANNEL=stable","ok":true}]}`+"\n", d.hour, d.time(0), loaded)
 		if emoji != "" {
-			fmt.Fprintf(&d.events, `{"type":"reaction","session":"s%d","turn":"t1","at":%q,"user":"ann","emoji":%q}`+"\n", d.hour, d.time(1), emoji)
+			fmt.Fprintf(&d.events, `{"type":"reaction","session":"s%d","turn":"t1","at":%q,"user":"u13","emoji":%q}`+"\n", d.hour, d.time(1), emoji)
 		}
 		if reply != "" {
-			fmt.Fprintf(&d.events, `{"type":"turn","session":"s%d","id":"t2","at":%q,"user":"ann","prompt":%q,"reply":"Understood."}`+"\n", d.hour, d.time(2), reply)
+			fmt.Fprintf(&d.events, `{"type":"turn","session":"s%d","id":"t2","at":%q,"user":"u13","prompt":%q,"reply":"Understood."}`+"\n", d.hour, d.time(2), reply)
 		}
 	}
 }
@@ -76,7 +76,7 @@ func TestASkillWhoseUsesDrawFailuresIsProposedForRetirement(t *testing.T) {
 	}
 	mustHold(t, d.run("show", added.ID), "What followed", "Uses: 7", "3 of 7")
 
-	d.run("react", retire.Evidence[0], "❌", "--remove", "--user", "ann")
+	d.run("react", retire.Evidence[0], "❌", "--remove", "--user", "u13")
 	if inbox := d.night(); len(inbox) != 0 {
 		t.Errorf("a ❌ was taken back, but the inbox has %+v", inbox)
 	}

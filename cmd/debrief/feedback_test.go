@@ -12,7 +12,7 @@ import (
 
 // feedbackTurn is a made-up turn event.
 func feedbackTurn(session string, minute int, prompt string) string {
-	return fmt.Sprintf(`{"type":"turn","session":%q,"id":"t%d","at":"2026-03-03T09:%02[2]d:00Z","user":"alex","prompt":%q,"reply":"Sunny 🌞"}`+"\n", session, minute, prompt)
+	return fmt.Sprintf(`{"type":"turn","session":%q,"id":"t%d","at":"2026-03-03T09:%02[2]d:00Z","user":"u11","prompt":%q,"reply":"Sunny 🌞"}`+"\n", session, minute, prompt)
 }
 
 func cheapJudge(call modeltest.Call) modeltest.Reply {

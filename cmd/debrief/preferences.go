@@ -17,7 +17,7 @@ func preferencesCommand(a *app) *cobra.Command {
 		Use:     "preferences",
 		GroupID: groupLook,
 		Short:   "List the standing preferences, and review those that may have gone stale",
-		Example: "  debrief preferences\n  debrief preferences --user alex --json\n  debrief preferences cull",
+		Example: "  debrief preferences\n  debrief preferences --user u11 --json\n  debrief preferences cull",
 		Args:    cobra.NoArgs,
 		RunE: a.reading(func(ctx context.Context, w *jobs.Workspace, _ []string) error {
 			live, err := preferences.List(ctx, w, person)

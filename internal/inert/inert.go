@@ -73,7 +73,7 @@ type rewrite struct {
 // Each rewrite leaves the words readable, and has no effect a second time.
 var agentSyntax = sync.OnceValue(func() []rewrite {
 	return []rewrite{
-		// @path imports a file. An address such as ann@example.org does not.
+		// @path imports a file. An address such as u13@example.org does not.
 		{regexp.MustCompile(`(^|[^\pL\pN\\])@+([^\s@])`), `$1\@$2`},
 		// ! before a backtick, or after a fence, runs a command.
 		{regexp.MustCompile("!`"), "! `"},

@@ -62,7 +62,7 @@ func TestSecretsKnownByWhatStandsBeforeThem(t *testing.T) {
 		{"SESSION_KEY=%", random(24), "env-secret"},
 		{`{"client_secret": "%"}`, "swordfish", "env-secret"},
 		{`{\"apiKey\":\"%\"}`, random(12), "env-secret"},
-		{"password: %\nuser: ana", "hunter2", "env-secret"},
+		{"password: %\nuser: u12", "hunter2", "env-secret"},
 		{"my password is %.", "hunter2!", "env-secret"},
 		{"login --password % --verbose", "hunter2", "env-secret"},
 		{"https://example.com/?access_token=%&page=2", random(20), "env-secret"},
@@ -70,7 +70,7 @@ func TestSecretsKnownByWhatStandsBeforeThem(t *testing.T) {
 		{"aws_secret_access_key = %", strings.ToLower(random(40)), "aws-secret"},
 		{"curl -H 'Authorization: Basic %'", random(22) + "==", "bearer-token"},
 		{"postgres://app:%@db/name", "p@ss", "password"},
-		{"curl -s -u ana:% https://example.com", "swordfish", "password"},
+		{"curl -s -u u12:% https://example.com", "swordfish", "password"},
 		{"mysql -u root -p% app", "swordfish", "password"},
 		{"https://hooks.slack.com/services/%", "T0123/B0123/" + random(24), "webhook"},
 	} {
@@ -88,7 +88,7 @@ func TestWhatIsNoSecretSurvives(t *testing.T) {
 		"export GITHUB_TOKEN=$(gh auth token)", "API_KEY=${API_KEY}", "API_KEY=<your key>", "PASSWORD=$DB_PASSWORD",
 		"MAX_TOKENS=100000", "TOKEN_FILE=/run/secrets/token", "token := os.Getenv(name)", "password = request.form.password",
 		"password: string", "if token == expected1 {", "Use bearer authentication.", "the password is wrong", "--- PASS: TestLogin2 (0.01s)",
-		"postgres://app:${PASSWORD}@db", "http://localhost:8080/@me", "/Users/ana/Work/Projects/App2/cmd/server",
+		"postgres://app:${PASSWORD}@db", "http://localhost:8080/@me", "/Users/u12/Work/Projects/App2/cmd/server",
 		"TestIsValidURLForAPIV2AndHTTPSOnlyWhenSet", "-----BEGIN CERTIFICATE-----",
 	} {
 		if got := redact.Text(text); got != text {

@@ -13,9 +13,9 @@ func BenchmarkQuietNight(b *testing.B) {
 	w := jobstest.New(b)
 	turns := make([]domain.Turn, 10_000)
 	for i := range turns {
-		turns[i] = domain.Turn{ID: fmt.Sprint(i, "/t1"), At: w.Now(), User: "ann", Prompt: "hello", Reply: "Hello."}
+		turns[i] = domain.Turn{ID: fmt.Sprint(i, "/t1"), At: w.Now(), User: "u13", Prompt: "hello", Reply: "Hello."}
 		if i%100 == 0 {
-			turns[i].Marks = domain.Marks{{Emoji: "👤", User: "ann"}}
+			turns[i].Marks = domain.Marks{{Emoji: "👤", User: "u13"}}
 		}
 	}
 	jobstest.Add(b, w, turns...)

@@ -57,7 +57,7 @@ func TestGitHubErrorsThatWaitForTheNextRun(t *testing.T) {
 			s := newScene(t, withGitHub, withHoncho)
 			s.github.Fail(fault)
 			s.propose("release")
-			s.aboutMe("s/t1", "ann", "You like tables.")
+			s.aboutMe("s/t1", "u13", "You like tables.")
 			s.failingNight("GitHub", remedy)
 			only(s, s.honcho.Conclusions())
 			s.github.Intercept(nil)
@@ -133,7 +133,7 @@ func TestSlackErrorsComeAsOK(t *testing.T) {
 func TestAWriteWhoseAnswerIsLostIsFoundOnALaterPage(t *testing.T) {
 	s := newScene(t, withSlack, withHoncho)
 	for i := range 5 {
-		s.aboutMe(fmt.Sprintf("s/t%d", i), "ann", fmt.Sprint("Reply ", i))
+		s.aboutMe(fmt.Sprintf("s/t%d", i), "u13", fmt.Sprint("Reply ", i))
 	}
 	s.propose("release")
 	s.slack.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {

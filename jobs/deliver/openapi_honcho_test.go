@@ -15,9 +15,9 @@ func TestOurRequestsFitHonchosOpenAPI(t *testing.T) {
 		t.Fatal("set DEBRIEF_TEST_HONCHO_OPENAPI to docs/v3/openapi.json in a clone of github.com/plastic-labs/honcho")
 	}
 	s := newScene(t, withHoncho)
-	s.aboutMe("s/t1", "ann@example.org", "You like tables.")
+	s.aboutMe("s/t1", "u13@example.org", "You like tables.")
 	s.night()
-	s.signal(domain.Signal{Target: "s/t1", User: "ann@example.org", Emoji: "👤", Removed: true})
+	s.signal(domain.Signal{Target: "s/t1", User: "u13@example.org", Emoji: "👤", Removed: true})
 	s.night()
 	equal(s, "operations called", len(s.conforming(document, "", s.honcho.Calls())), 5)
 }

@@ -159,7 +159,7 @@ func TestQuotes(t *testing.T) {
 
 func TestAPrivateTurnIsNeverQuoted(t *testing.T) {
 	s := newScene(t, withGitHub, withSlack)
-	jobstest.Add(t, s.w, domain.Turn{ID: "dm/t1", At: s.w.Now(), User: "bob", Prompt: "my salary", Private: true})
+	jobstest.Add(t, s.w, domain.Turn{ID: "dm/t1", At: s.w.Now(), User: "u14", Prompt: "my salary", Private: true})
 	s.propose("release", func(p *domain.Proposal) { p.Evidence, p.Draft.Evals = append(p.Evidence, "dm/t1"), "my salary" })
 	s.night()
 	s.lacks(fmt.Sprint(s.pull(), s.github.Files(s.pull().Head))+string(s.card().Blocks), "salary", "dm/t1")
@@ -235,7 +235,7 @@ func TestADryRunShowsWhatIsThenSent(t *testing.T) {
 func TestWorkersSendEachActionOnce(t *testing.T) {
 	s := newScene(t, withGitHub, withSlack, withHoncho)
 	s.propose("release")
-	s.aboutMe("s/t1", "ann", "You like tables.")
+	s.aboutMe("s/t1", "u13", "You like tables.")
 	var workers sync.WaitGroup
 	for range 8 {
 		workers.Go(func() {

@@ -74,8 +74,8 @@ func (s *scene) propose(name string, edits ...func(*domain.Proposal)) domain.Pro
 			Checks: []domain.Check{{Name: "rules", Outcome: domain.CheckPassed, Detail: "a valid Agent Skill"}}}}
 	for i := range 3 {
 		id := fmt.Sprintf("%.20s%d/t1", name, i)
-		jobstest.Add(s, s.w, domain.Turn{ID: id, At: domain.At(jobstest.Now).Add(time.Duration(i-9) * time.Hour), User: "ann",
-			Prompt: fmt.Sprintf("please %s number %d", name, i), Reply: "Done.", Marks: domain.Marks{{Emoji: "✅", User: "ann"}}})
+		jobstest.Add(s, s.w, domain.Turn{ID: id, At: domain.At(jobstest.Now).Add(time.Duration(i-9) * time.Hour), User: "u13",
+			Prompt: fmt.Sprintf("please %s number %d", name, i), Reply: "Done.", Marks: domain.Marks{{Emoji: "✅", User: "u13"}}})
 		p.Evidence = append(p.Evidence, id)
 	}
 	p.Draft.Steps = []domain.Trace{{Text: "Run `make`.", Turns: p.Evidence[:2]}}

@@ -69,7 +69,7 @@ func TestAnErasedTurnLeavesTheCommitsOfAnOpenPullRequest(t *testing.T) {
 func TestTheOutboxHoldsNoWordsFromAConversation(t *testing.T) {
 	s := newScene(t, withGitHub, withSlack, withHoncho)
 	s.propose("a-twenty-letter-name-then-zebra")
-	s.aboutMe("s/t1", "ann", "You like a zebra.")
+	s.aboutMe("s/t1", "u13", "You like a zebra.")
 	s.night()
 	actions, err := s.w.Store.Actions(t.Context())
 	s.ok(err)

@@ -23,7 +23,7 @@ const usePnpm = `{"path":"AGENTS.md","find":"npm","replace":"pnpm"}`
 // task approves a rule, and returns the proposal's id.
 func (s *scene) task(name string, private bool) string {
 	s.Helper()
-	jobstest.Add(s, s.w, domain.Turn{ID: name + "/t1", At: s.w.Now(), User: "ann", Prompt: "not npm again, @bob, fixes #1", Reply: "Sorry.", Private: private})
+	jobstest.Add(s, s.w, domain.Turn{ID: name + "/t1", At: s.w.Now(), User: "u13", Prompt: "not npm again, @u14, fixes #1", Reply: "Sorry.", Private: private})
 	rule := domain.Proposal{ID: "rule-" + name, Kind: domain.KindRule, Title: "Use pnpm.", Text: "Use pnpm.", Private: private, Evidence: []string{name + "/t1"}}
 	s.ok(s.w.Store.Propose(s.Context(), rule))
 	s.decide(rule.ID, decide.Approve)
@@ -52,7 +52,7 @@ func TestATaskIsMirroredOnlyWhenAsked(t *testing.T) {
 	withIssues(s)
 	s.night()
 	s.holds(s.issue().Body, "Use pnpm.", "not npm again")
-	_, err := tasks.Finish(t.Context(), s.w, id, "ann")
+	_, err := tasks.Finish(t.Context(), s.w, id, "u13")
 	s.ok(err)
 	s.night()
 	equal(s, "the finished task's issue", s.issue().State, "closed")

@@ -22,11 +22,11 @@ import (
 
 const yuiOutline = `
 yui
-  ana: "Plan my week, café days too" → "Squats on Tuesday?\nThen a \"tabata\"." love:ana
-  ana: "" → "Shall I book the pool?" later:ana
-  ana: "" → "Try a longer run?" priority:ana
-  ana: "" → "Buy new shoes?" decline:ana
-  ana: "" → "Add a rest day?"`
+  u12: "Plan my week, café days too" → "Squats on Tuesday?\nThen a \"tabata\"." love:u12
+  u12: "" → "Shall I book the pool?" later:u12
+  u12: "" → "Try a longer run?" priority:u12
+  u12: "" → "Buy new shoes?" decline:u12
+  u12: "" → "Add a rest day?"`
 
 var outlines = map[string]string{
 	"claude.jsonl": `
@@ -146,7 +146,7 @@ func TestALaterYuiExportTakesABadgeBack(t *testing.T) {
 	w := jobstest.New(t)
 	read(t, w, fixture("yui.json"))
 	read(t, w, temporary(t, "later.csv", strings.Replace(fixtureText("yui.csv"), "👎,2026-03-02 10:00:00+00", ",", 1)))
-	same(t, outline(t, w), strings.Replace(yuiOutline, " decline:ana", "", 1))
+	same(t, outline(t, w), strings.Replace(yuiOutline, " decline:u12", "", 1))
 }
 
 func TestAForkedCopyOfATurnCountsOnce(t *testing.T) {
@@ -189,9 +189,9 @@ func TestThothIsReadWhileLiveAndVerdictsChangeInPlace(t *testing.T) {
 	db := must(sql.Open("sqlite", file))
 	must(db.Exec(`PRAGMA journal_mode = wal;
 		CREATE TABLE episodes (id INTEGER PRIMARY KEY, thread_key, sender_peer, channel_id, user_text, apex_summary, created_at, embedding, outdated);
-		INSERT INTO episodes VALUES (1, 'C1:1.5', 'ana', 'C1', 'deploy', 'Deployed.', 1772442000000, x'00', 0),
+		INSERT INTO episodes VALUES (1, 'C1:1.5', 'u12', 'C1', 'deploy', 'Deployed.', 1772442000000, x'00', 0),
 			(2, 'D1:2.5', 'bo', 'D1', 'which host?', 'The old one.', 1772442000000, NULL, 1)`))
-	const before = "\nthoth\n  ana: \"deploy\" → \"Deployed.\"%s\nthoth private\n  bo: \"which host?\" → \"The old one.\" outdated:bo"
+	const before = "\nthoth\n  u12: \"deploy\" → \"Deployed.\"%s\nthoth private\n  bo: \"which host?\" → \"The old one.\" outdated:bo"
 	read(t, w, file)
 	same(t, outline(t, w), fmt.Sprintf(before, ""))
 
@@ -200,9 +200,9 @@ func TestThothIsReadWhileLiveAndVerdictsChangeInPlace(t *testing.T) {
 	read(t, w, file)
 	same(t, outline(t, w), fmt.Sprintf(before, " success:bo"))
 
-	must(db.Exec(`UPDATE episodes SET verified_status = 'failure', verified_by = 'ana' WHERE id = 1`))
+	must(db.Exec(`UPDATE episodes SET verified_status = 'failure', verified_by = 'u12' WHERE id = 1`))
 	same(t, db.Close(), nil)
 	read(t, w, file)
-	same(t, outline(t, w), fmt.Sprintf(before, " failure:ana"))
+	same(t, outline(t, w), fmt.Sprintf(before, " failure:u12"))
 	same(t, len(must(os.ReadDir(filepath.Dir(file)))), 1)
 }

@@ -140,7 +140,7 @@ func TestAnEventsSessionNeverCollidesWithAnotherSources(t *testing.T) {
 
 func TestAReactionMayComeBeforeTheTurnThatHasItsMessage(t *testing.T) {
 	w := jobstest.New(t)
-	read(t, w, temporary(t, "first", `{"type":"reaction","session":"s","turn":"m1","at":"2026-03-02T09:01:00Z","user":"ana","emoji":"✅"}`))
+	read(t, w, temporary(t, "first", `{"type":"reaction","session":"s","turn":"m1","at":"2026-03-02T09:01:00Z","user":"u12","emoji":"✅"}`))
 	read(t, w, temporary(t, "then", strings.Replace(turnEvent("s", "1", "hello"), "{", `{"message_id":"m1",`, 1)))
 	same(t, conversations(t, w)[0].Turns[0].Verified(), true)
 }

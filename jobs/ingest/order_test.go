@@ -23,7 +23,7 @@ import (
 var events = rapid.Custom(func(t *rapid.T) schemas.Event {
 	pick := func(from ...string) string { return rapid.SampledFrom(from).Draw(t, "") }
 	event := schemas.Event{Type: schemas.EventType(pick("turn", "turn", "reaction", "reaction", "done")), Session: pick("s1", "s2"),
-		User: pick("ana", "bo"), At: jobstest.Now.Add(time.Duration(rapid.IntRange(0, 4).Draw(t, "")) * time.Minute)}
+		User: pick("u12", "bo"), At: jobstest.Now.Add(time.Duration(rapid.IntRange(0, 4).Draw(t, "")) * time.Minute)}
 	switch event.Type {
 	case schemas.TurnEvent:
 		event.ID, event.Reply, event.Private = pick("t1", "t2", "t3"), pick("a", "b", "longer"), rapid.Bool().Draw(t, "")

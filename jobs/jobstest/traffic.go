@@ -23,7 +23,7 @@ func Traffic(from, to int) []domain.Turn {
 	}
 	turns := make([]domain.Turn, 0, to-from)
 	for i := from; i < to; i++ {
-		turn := domain.Turn{ID: fmt.Sprintf("s%d/t%d", i/5, i%5), At: domain.At(Now) + domain.Time(i), User: "ann",
+		turn := domain.Turn{ID: fmt.Sprintf("s%d/t%d", i/5, i%5), At: domain.At(Now) + domain.Time(i), User: "u13",
 			Prompt: "can you " + sentence(5+random.IntN(12)), Reply: sentence(30)}
 		if random.IntN(10) < 6 {
 			job := 1 + random.Uint64N(jobs)

@@ -56,7 +56,7 @@ func TestAPatternKeepsItsIDAsItGrowsAndLosesItsFirstTurn(t *testing.T) {
 	ask(t, w, "a", "Cut release 1.0", "Cut release 1.1")
 	first := only(t, night(t, w), "a1/t", "a2/t")
 	ask(t, w, "b", "please cut release 1.2", "Why is the build slow?")
-	jobstest.Add(t, w, domain.Turn{ID: "a1/t", At: domain.At(jobstest.Now), Prompt: "Cut release 1.0", Marks: domain.Marks{{User: "ann", Emoji: "🗑️"}}})
+	jobstest.Add(t, w, domain.Turn{ID: "a1/t", At: domain.At(jobstest.Now), Prompt: "Cut release 1.0", Marks: domain.Marks{{User: "u13", Emoji: "🗑️"}}})
 	if later := only(t, night(t, w), "a2/t", "b1/t"); later.ID != first.ID || later.CreatedAt != first.CreatedAt {
 		t.Errorf("%+v became %+v", first, later)
 	}
@@ -67,7 +67,7 @@ func TestYesBelongsToTheJobBeforeIt(t *testing.T) {
 	for i, prompt := range []string{"Cut release 1.0", "Cut release 1.1", "Why is the build slow?", "Write a haiku"} {
 		at := domain.Time(10 * (i + 1))
 		jobstest.Add(t, w, domain.Turn{ID: fmt.Sprint("s", i, "/ask"), At: at, Prompt: prompt},
-			domain.Turn{ID: fmt.Sprint("s", i, "/yes"), At: at + 1, Prompt: "yes, do it", Marks: domain.Marks{{User: "ann", Emoji: "✅"}}})
+			domain.Turn{ID: fmt.Sprint("s", i, "/yes"), At: at + 1, Prompt: "yes, do it", Marks: domain.Marks{{User: "u13", Emoji: "✅"}}})
 	}
 	if p := only(t, night(t, w), "s0/ask", "s0/yes", "s1/ask", "s1/yes"); p.Verified != 2 || p.Sessions != 2 || !strings.HasPrefix(p.Title, "Cut release") {
 		t.Errorf("got %+v", p)

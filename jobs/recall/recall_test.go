@@ -35,7 +35,7 @@ func TestTheClosestTurnComesFirstInAnyScript(t *testing.T) {
 		domain.Turn{ID: "a/t", Prompt: "Rotate the staging certificates", Reply: "Renewed with certbot."},
 		domain.Turn{ID: "b/t", Prompt: "Deploy to staging", Reply: "Done."},
 		domain.Turn{ID: "c/t", Prompt: "请生成上周的销售报告", Reply: "好的"},
-		domain.Turn{ID: "d/t", Prompt: "Rotate the staging certificate", Marks: marked("ann", "🗑️")})
+		domain.Turn{ID: "d/t", Prompt: "Rotate the staging certificate", Marks: marked("u13", "🗑️")})
 	find(t, w, Query{Text: "rotating a certificate on staging"}, "a/t", "b/t")
 	find(t, w, Query{Text: "rotating a certificate on staging", MinScore: Close}, "a/t")
 	find(t, w, Query{Text: "staging certificate", Limit: 1}, "a/t")
@@ -49,22 +49,22 @@ func TestTheClosestTurnComesFirstInAnyScript(t *testing.T) {
 func TestPrivateTurnsAndOtherProjectsStayOut(t *testing.T) {
 	w := jobstest.New(t)
 	jobstest.Add(t, w,
-		domain.Turn{ID: "dm/t1", User: "ann", Private: true, Prompt: "salary bands"},
-		domain.Turn{ID: "dm/t2", User: "ann", Private: true, Prompt: "holiday policy", Marks: marked("ann", "🧠")},
+		domain.Turn{ID: "dm/t1", User: "u13", Private: true, Prompt: "salary bands"},
+		domain.Turn{ID: "dm/t2", User: "u13", Private: true, Prompt: "holiday policy", Marks: marked("u13", "🧠")},
 		domain.Turn{ID: "nobody/t", Private: true, Prompt: "salary bands"},
-		domain.Turn{ID: "shop/t", Project: "/home/ann/shop", Prompt: "flaky checkout"})
-	find(t, w, Query{Text: "salary", User: "ann"}, "dm/t1")
+		domain.Turn{ID: "shop/t", Project: "/home/u13/shop", Prompt: "flaky checkout"})
+	find(t, w, Query{Text: "salary", User: "u13"}, "dm/t1")
 	find(t, w, Query{Text: "salary", User: "bo"})
 	find(t, w, Query{Text: "salary"})
 	find(t, w, Query{Text: "holiday", User: "bo"}, "dm/t2")
 	find(t, w, Query{Text: "flaky", Project: "/home/bo/shop/.worktrees/1"}, "shop/t")
-	find(t, w, Query{Text: "flaky", Project: "/home/ann/blog"})
+	find(t, w, Query{Text: "flaky", Project: "/home/u13/blog"})
 }
 
 func TestAFailureComesWithItsTagAndLesson(t *testing.T) {
 	w := jobstest.New(t)
 	jobstest.Add(t, w,
-		domain.Turn{ID: "s/t1", At: 1, Prompt: "Purge the cache", Reply: "Restarted Redis.", Marks: marked("ann", "❌")},
+		domain.Turn{ID: "s/t1", At: 1, Prompt: "Purge the cache", Reply: "Restarted Redis.", Marks: marked("u13", "❌")},
 		domain.Turn{ID: "s/t2", At: 2, Prompt: "No, I meant the CDN"})
 	if hit := find(t, w, Query{Text: "purge"}, "s/t1")[0]; hit.Verdict != domain.Failed || hit.Tag != "❌ marked wrong" || hit.Lesson != "The person then said: No, I meant the CDN" {
 		t.Errorf("got %+v", hit)
@@ -85,7 +85,7 @@ func TestAFailureComesWithItsTagAndLesson(t *testing.T) {
 
 func TestAnOldTurnIsNotCrowdedOutByNewerOnes(t *testing.T) {
 	w := jobstest.New(t)
-	turns := []domain.Turn{{ID: "a/both", Prompt: "deploy billing"}, {ID: "a/failed", At: 1, Prompt: "deploy", Marks: marked("ann", "❌")}}
+	turns := []domain.Turn{{ID: "a/both", Prompt: "deploy billing"}, {ID: "a/failed", At: 1, Prompt: "deploy", Marks: marked("u13", "❌")}}
 	for i := range 3 * perLookup {
 		turns = append(turns, domain.Turn{ID: fmt.Sprint("b", i, "/1"), Prompt: "deploy"}, domain.Turn{ID: fmt.Sprint("b", i, "/2"), Prompt: "billing"},
 			domain.Turn{ID: fmt.Sprint("c", i, "/dm"), User: "bo", Private: true, Prompt: "deploy billing"})
@@ -129,7 +129,7 @@ func BenchmarkSearch(b *testing.B) {
 	}
 	for i := 0; b.Loop(); i += 7919 {
 		turn := turns[i%len(turns)]
-		if hits, err := Search(b.Context(), w, Query{Text: turn.Prompt, User: "ann"}); err != nil || hits[0].Prompt != turn.Prompt {
+		if hits, err := Search(b.Context(), w, Query{Text: turn.Prompt, User: "u13"}); err != nil || hits[0].Prompt != turn.Prompt {
 			b.Fatalf("%q finds %+v, %v", turn.Prompt, hits, err)
 		}
 	}

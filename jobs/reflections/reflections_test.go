@@ -31,7 +31,7 @@ func TestWithoutAModelOnlyWhatIsDueIsReflected(t *testing.T) {
 	}
 	expect(false, 250)
 	expect(false, 0)
-	jobstest.Add(t, w, domain.Turn{ID: "s7/t9", At: 99, Prompt: "Deploy", Marks: domain.Marks{{Emoji: "❌", User: "ann"}}})
+	jobstest.Add(t, w, domain.Turn{ID: "s7/t9", At: 99, Prompt: "Deploy", Marks: domain.Marks{{Emoji: "❌", User: "u13"}}})
 	expect(false, 1)
 	if c, err := w.Store.Conversation(t.Context(), "s7"); err != nil || c.Reflection.Outcome != "failure" || c.Reflection.At != w.Now() {
 		t.Errorf("%+v, %v", c.Reflection, err)

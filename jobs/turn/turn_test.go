@@ -29,7 +29,7 @@ type chat struct {
 }
 
 func newChat(t *testing.T, edits ...func(*config.Config)) *chat {
-	c := &chat{t: t, w: jobstest.New(t, edits...), event: schemas.Event{Type: schemas.TurnEvent, Session: "s", User: "alex", At: jobstest.Now, Reply: "Here you are."}}
+	c := &chat{t: t, w: jobstest.New(t, edits...), event: schemas.Event{Type: schemas.TurnEvent, Session: "s", User: "u11", At: jobstest.Now, Reply: "Here you are."}}
 	c.w.Clock = func() time.Time { return c.event.At }
 	c.say("Hello")
 	return c
@@ -108,7 +108,7 @@ func TestOnlyTheNextMessageConfirms(t *testing.T) {
 		"a change of subject": func(c *chat) { c.expect("What time is it?", "") },
 		"a day's silence":     func(c *chat) { c.wait(day) },
 		"another session":     func(c *chat) { c.event.Session = "other" },
-		"another person":      func(c *chat) { c.event.User = "sam" },
+		"another person":      func(c *chat) { c.event.User = "u15" },
 		"a no":                func(c *chat) { c.expect("no", "not saved") },
 		"a briefing":          func(c *chat) { c.event.Job = "briefing"; c.say(""); c.event.Job = "" },
 	} {
@@ -151,9 +151,9 @@ func TestOneUnconfirmedQuestionInThreeDays(t *testing.T) {
 	c.wait(3*day - 3*time.Minute)
 	held := c.expect("Never use tables.", "")
 	c.expect("yes", "")
-	c.event.User = "sam"
+	c.event.User = "u15"
 	c.expect("Never use tables.", "Shall I")
-	c.event.User = "alex"
+	c.event.User = "u11"
 	if again := c.expect("Stop using tables!", "Shall I"); again.Proposal != held.Proposal {
 		t.Errorf("a repeat should join the proposal %s that was held back, not make %s", held.Proposal, again.Proposal)
 	}
@@ -253,11 +253,11 @@ func TestForgettingAsksUnlessItIsPlain(t *testing.T) {
 }
 
 func TestAPrivateLineStaysWithItsAuthor(t *testing.T) {
-	c := newChat(t, func(c *config.Config) { c.Owner = "alex" })
+	c := newChat(t, func(c *config.Config) { c.Owner = "u11" })
 	c.event.Session, c.event.Private = "dm", true
 	c.prefer("Never mention my divorce.")
 	waiting := c.expect("Stop bringing up my salary.", "Shall I")
-	must(decide.Apply(t.Context(), c.w, decide.Decision{ID: waiting.Proposal, Verb: decide.Approve, By: "sam"}))
+	must(decide.Apply(t.Context(), c.w, decide.Decision{ID: waiting.Proposal, Verb: decide.Approve, By: "u15"}))
 	c.event.Session, c.event.Private = "channel", false
 	if said := c.expect("list my preferences", "private").Say; strings.Contains(said, "divorce") {
 		t.Errorf("quoted in public: %s", said)

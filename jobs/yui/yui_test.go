@@ -44,7 +44,7 @@ func night(t *testing.T, w *jobs.Workspace) string {
 }
 
 func TestTheNightActsOnAnExport(t *testing.T) {
-	const loved = "preference for ana: More like this: “Squats on Tuesday? Then a \"tabata\".”"
+	const loved = "preference for u12: More like this: “Squats on Tuesday? Then a \"tabata\".”"
 	for private, want := range map[string]string{
 		"":    loved + "\nbacklog: Try a longer run?\nbacklog: Shall I book the pool?\ndeclined: Buy new shoes?",
 		"yui": loved,
@@ -76,17 +76,17 @@ func TestLiveReactions(t *testing.T) {
 		}
 		return instruction
 	}
-	send(schemas.Event{ID: "t1", MessageID: "M1", User: "ana", Reply: "Swim?"})
-	const loved = "preference for ana: More like this: “Swim?”"
+	send(schemas.Event{ID: "t1", MessageID: "M1", User: "u12", Reply: "Swim?"})
+	const loved = "preference for u12: More like this: “Swim?”"
 	for _, step := range []struct{ user, wire, instruction, night string }{
-		{"ana", `emoji=👍 meaning="build it"`, `The person reacted 👍 to your message "Swim?". It means "build it". Go ahead`, ""},
-		{"ana", `emoji=❤️ meaning="love it" changed=true`, "in place of their earlier reaction", loved},
-		{"ana", `emoji=🎉`, "", loved},
+		{"u12", `emoji=👍 meaning="build it"`, `The person reacted 👍 to your message "Swim?". It means "build it". Go ahead`, ""},
+		{"u12", `emoji=❤️ meaning="love it" changed=true`, "in place of their earlier reaction", loved},
+		{"u12", `emoji=🎉`, "", loved},
 		{"bo", `emoji=👎`, "", loved},
-		{"ana", `emoji=none`, "took back", ""},
-		{"ana", `emoji=❤️ meaning="three options, please"`, `Follow their own meaning for it: "three options, please".`, ""},
-		{"ana", `emoji=❤️ meaning=no`, `"no"`, "declined: Swim?"},
-		{"ana", `emoji=📌`, "Pin it.", "backlog: Swim?"},
+		{"u12", `emoji=none`, "took back", ""},
+		{"u12", `emoji=❤️ meaning="three options, please"`, `Follow their own meaning for it: "three options, please".`, ""},
+		{"u12", `emoji=❤️ meaning=no`, `"no"`, "declined: Swim?"},
+		{"u12", `emoji=📌`, "Pin it.", "backlog: Swim?"},
 	} {
 		got := send(schemas.Event{ID: "e", User: step.user, Prompt: "[yui] react msg=m1 " + step.wire})
 		if !strings.Contains(got, step.instruction) || (got == "") != (step.instruction == "") {

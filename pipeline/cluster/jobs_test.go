@@ -140,11 +140,11 @@ func TestProjectsAreKeptApartAndCheckoutsTogether(t *testing.T) {
 		return FileNames([]domain.Step{{Input: root + "/cmd/till/main.go"}, {Input: root + "/cmd/till/cart.go"}, {Input: root + "/web/pay/card.ts"}})
 	}
 	var asks []Ask
-	for _, project := range []string{"/home/ann/shop", `C:\src\Shop`, "/home/ann/shop/.worktrees/ann/fix", "/home/ann/shop/.claude/worktrees/a",
-		"/home/bo/shop-worktrees/b", "/home/bo/.codex/worktrees/1f0c/shop", "/home/cy/hotfix", "/home/ann/blog", "/srv/blog"} {
+	for _, project := range []string{"/home/u13/shop", `C:\src\Shop`, "/home/u13/shop/.worktrees/u13/fix", "/home/u13/shop/.claude/worktrees/a",
+		"/home/bo/shop-worktrees/b", "/home/bo/.codex/worktrees/1f0c/shop", "/home/cy/hotfix", "/home/u13/blog", "/srv/blog"} {
 		asks = append(asks, Ask{Text: "commit", Project: project})
 	}
-	asks[0].Files, asks[6].Files = files("/home/ann/shop"), files("/home/cy/hotfix")
+	asks[0].Files, asks[6].Files = files("/home/u13/shop"), files("/home/cy/hotfix")
 	if diff := cmp.Diff([][]int{{7, 8}, {0, 1, 2, 3, 4, 5, 6}}, Jobs(asks)); diff != "" {
 		t.Error(diff)
 	}

@@ -20,11 +20,11 @@ func mark(signal schemas.Signal, user string) domain.Mark {
 
 func conversation() domain.Conversation {
 	return domain.Conversation{Session: domain.Session{ID: long}, Turns: []domain.Turn{
-		{ID: long + "/a", User: "ann", Prompt: "Cut the\n  release", Reply: "Tagged.", Marks: domain.Marks{mark(schemas.Success, "ann")}},
-		{ID: long + "/b", User: "ann", Prompt: "Deploy it", Reply: "Deployed to prod.", Marks: domain.Marks{mark(schemas.Failure, "ann")}},
-		{ID: long + "/c", User: "ann", Prompt: "Roll back", Marks: domain.Marks{mark(schemas.Success, "ann"), mark(schemas.Failure, "bob")}},
-		{ID: long + "/d", User: "ann", Prompt: "Which host?", Reply: "old-host", Marks: domain.Marks{mark(schemas.Outdated, "ann")}},
-		{ID: long + "/e", User: "ann", Prompt: "Thanks"},
+		{ID: long + "/a", User: "u13", Prompt: "Cut the\n  release", Reply: "Tagged.", Marks: domain.Marks{mark(schemas.Success, "u13")}},
+		{ID: long + "/b", User: "u13", Prompt: "Deploy it", Reply: "Deployed to prod.", Marks: domain.Marks{mark(schemas.Failure, "u13")}},
+		{ID: long + "/c", User: "u13", Prompt: "Roll back", Marks: domain.Marks{mark(schemas.Success, "u13"), mark(schemas.Failure, "u14")}},
+		{ID: long + "/d", User: "u13", Prompt: "Which host?", Reply: "old-host", Marks: domain.Marks{mark(schemas.Outdated, "u13")}},
+		{ID: long + "/e", User: "u13", Prompt: "Thanks"},
 	}}
 }
 
@@ -42,7 +42,7 @@ func TestFalseCitationsAreRefused(t *testing.T) {
 		`"what_didnt":[{"text":"x","turns":["other/a"],"quote":""}]`:                   `no turn "other/a"`,
 		`"what_didnt":[{"text":"x","turns":[],"quote":""}]`:                            "minItems",
 		`"memory_notes":[{"text":"x","turns":["T1"],"quote":"Deploy it"}]`:             "quote is not in",
-		`"user_model_updates":[{"user":"ann","text":"x","turns":["T1"],"quote":"zz"}]`: "quote is not in",
+		`"user_model_updates":[{"user":"u13","text":"x","turns":["T1"],"quote":"zz"}]`: "quote is not in",
 		`"should_skill":true`:                      "skill_turns is empty",
 		`"should_skill":true,"skill_turns":["T3"]`: "undisputed",
 		`"should_skill":true,"skill_turns":["T5"]`: "undisputed",
@@ -72,7 +72,7 @@ func TestAStoredReflectionCitesWholeIdsAndOnlyEvidence(t *testing.T) {
 
 func TestThePromptShowsCountsAndReactionsButNoOutdatedText(t *testing.T) {
 	prompt := reflection.Request(conversation(), reflection.Budget{Prompt: 4000}).Prompt
-	for _, want := range []string{"Of the 5 turns in this session:\n- 2 were marked ✅", `success by "ann" ·  failure by "bob" · verdict: disputed`} {
+	for _, want := range []string{"Of the 5 turns in this session:\n- 2 were marked ✅", `success by "u13" ·  failure by "u14" · verdict: disputed`} {
 		if !strings.Contains(prompt, want) || strings.Contains(prompt, "old-host") {
 			t.Errorf("%q is missing, or outdated text is shown:\n%s", want, prompt)
 		}
@@ -124,7 +124,7 @@ func TestExtractTakesANoteOnlyWhenPlainlyAsked(t *testing.T) {
 }
 
 func TestAdmissible(t *testing.T) {
-	right := domain.Marks{mark(schemas.Success, "ann")}
+	right := domain.Marks{mark(schemas.Success, "u13")}
 	all := []domain.Turn{
 		{ID: "s/plain", Prompt: "Which branch do we ship?", Reply: "Releases are always cut from the main branch.", Marks: right},
 		{ID: "s/typed", Prompt: "No, always use pnpm in this repo, see https://wiki.example/js"},

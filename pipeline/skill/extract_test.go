@@ -11,7 +11,7 @@ import (
 
 // turn makes up a ✅ turn. A step is a shell line, or "Tool: input"; one that starts with ! failed.
 func turn(n int, prompt string, steps ...string) domain.Turn {
-	t := domain.Turn{ID: fmt.Sprintf("s%d/t1", n), Session: fmt.Sprintf("s%d", n), Prompt: prompt, Reply: "Done.", Project: "/home/ann/shop",
+	t := domain.Turn{ID: fmt.Sprintf("s%d/t1", n), Session: fmt.Sprintf("s%d", n), Prompt: prompt, Reply: "Done.", Project: "/home/u13/shop",
 		Marks: domain.Marks{{Signal: schemas.Success, User: "u1"}}}
 	for _, text := range steps {
 		step := domain.Step{Tool: "Bash", Input: strings.TrimPrefix(text, "!"), OK: !strings.HasPrefix(text, "!")}
@@ -67,8 +67,8 @@ func TestExtract(t *testing.T) {
 			[]string{"1. Run `make build`.\n2. Run `make deploy ENV=<env>`.\n", "such as `staging`", "NOT deplyo", "NOT make docs", "NOT -j4", "NOT 3."},
 		},
 		"paths start at the project, and no home folder shows": {
-			each("a,b,c", "publish the docs", "cd /home/ann/shop && /home/ann/shop/bin/docs --key /home/ann/.config/docs.json", "cd /home/ann/shop/site && npm run publish"),
-			[]string{"`bin/docs --key ~/.config/docs.json`", "`cd site && npm run publish`", "NOT ann"},
+			each("a,b,c", "publish the docs", "cd /home/u13/shop && /home/u13/shop/bin/docs --key /home/u13/.config/docs.json", "cd /home/u13/shop/site && npm run publish"),
+			[]string{"`bin/docs --key ~/.config/docs.json`", "`cd site && npm run publish`", "NOT u13"},
 		},
 		"a program that is run twice makes two steps": {
 			each("1.2.0,1.3.0,2.0.0", "ship §", "shipit stage §", "shipit promote §"),
@@ -77,7 +77,7 @@ func TestExtract(t *testing.T) {
 		"the commit style is learned, also from a line that was cut short": {
 			[]domain.Turn{
 				turn(1, "commit", "git add a.go b.go", "git commit -m \"$(cat <<'EOF'\nfix(cart): round totals\n\nThey were off.\nEOF\n)\"", "git status"),
-				turn(2, "commit this", "git -C /home/ann/shop add c.go && git commit -m \"$(cat <<'EOF'\nfeat(mail): send receipts\n\nCustomers ask", "git status"),
+				turn(2, "commit this", "git -C /home/u13/shop add c.go && git commit -m \"$(cat <<'EOF'\nfeat(mail): send receipts\n\nCustomers ask", "git status"),
 				turn(3, "commit", "rtk git add d.go e.go f.go", "git commit -m 'fix(tax): use the rate'", "git status"),
 			},
 			[]string{"`git add <files>`", "`git commit -m \"<message>\"`", "`type(scope): summary`", "`git status` shows", "NOT rtk", "NOT round totals"},
