@@ -1,8 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 )
@@ -47,27 +50,28 @@ func (s *Store) TouchedSince(ctx context.Context, revision int64) ([]string, err
 }
 
 // EachChanged gives a stage the sessions that have changed since it last
-// succeeded, a page in each transaction. After a crash it gives them again.
+// succeeded, a page in each transaction. After a crash it gives them again, and
+// so it does a session that changes between being read and being given.
 func (s *Store) EachChanged(ctx context.Context, stage string, do func(tx *Store, page []domain.Conversation) error) error {
-	const pageSize = 200
+	const fewest, most = 25, 200
 	return s.IfChanged(ctx, stage, func(since int64) error {
 		ids, err := s.TouchedSince(ctx, since)
 		if err != nil {
 			return err
 		}
-		for page := range slices.Chunk(ids, pageSize) {
-			err := s.Tx(ctx, func(tx *Store) error {
-				conversations, err := tx.Conversations(ctx, page)
-				if err != nil {
-					return err
-				}
-				return do(tx, conversations)
-			})
-			if err != nil {
+		// Reading costs as much as most stages do, so the next page is read while this one is worked on.
+		var working errgroup.Group
+		for page := range slices.Chunk(ids, min(max(len(ids)/10, fewest), most)) {
+			conversations, err := s.Conversations(ctx, page)
+			if err := cmp.Or(working.Wait(), err); err != nil {
 				return err
 			}
+			working.Go(func() error { return s.Tx(ctx, func(tx *Store) error { return do(tx, conversations) }) })
+			if s.tx != nil {
+				_ = working.Wait() // A transaction has one connection. The next Wait returns the error again.
+			}
 		}
-		return nil
+		return working.Wait()
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	quickjson "github.com/goccy/go-json"
 	"github.com/jmoiron/sqlx"
 
 	"github.com/debrief-dev/debrief/internal/domain"
@@ -135,5 +136,5 @@ func fromJSON[T any](column string, into *T) error {
 	if column == "" {
 		return nil
 	}
-	return json.Unmarshal([]byte(column), into)
+	return quickjson.Unmarshal([]byte(column), into)
 }

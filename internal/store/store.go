@@ -92,7 +92,7 @@ func withRemedy(err error) error {
 func sqliteSource(path string) string {
 	file := url.URL{Path: filepath.ToSlash(path)}
 	// An immediate transaction waits for the write lock; a deferred one fails on upgrading to it.
-	return "file:" + file.EscapedPath() + "?_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(normal)&_pragma=foreign_keys(1)"
+	return "file:" + file.EscapedPath() + "?_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(normal)&_pragma=foreign_keys(1)&_pragma=cache_size(-16000)"
 }
 
 // Close releases the connections.
