@@ -17,7 +17,7 @@ import (
 func (n faultyNight) inOwnMounts(script string) (printed string, failed bool) {
 	n.t.Helper()
 	command := exec.CommandContext(n.t.Context(), "sh", "-euc", `night() { debrief run --quiet --dir "$1" && echo 0 || echo $?; }`+"\n"+script)
-	command.Dir, command.Env = n.dir, append(n.env, "SPARE="+n.t.TempDir())
+	command.Dir, command.Env = n.dir, append([]string{"SPARE=" + n.t.TempDir()}, n.env...)
 	command.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
 		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}, GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}}}
 	out, err := command.CombinedOutput()

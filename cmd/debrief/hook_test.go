@@ -26,15 +26,15 @@ func (u *user) hook(in hook.Input, args ...string) (out hook.Output) {
 	return decode[hook.Output](u.t, got.stdout)
 }
 
-func typed(session, transcript, prompt string) hook.Input {
-	return hook.Input{Event: "UserPromptSubmit", Session: session, Transcript: transcript, Prompt: prompt}
+func typed(transcript, prompt string) hook.Input {
+	return hook.Input{Event: "UserPromptSubmit", Session: "a", Transcript: transcript, Prompt: prompt}
 }
 
 func TestHookRecordsAReactionAndEndsTheSession(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	transcript := u.madeUpTranscript(u.dir, "a", "Which port?", "8443.", "Which host?", "Staging.")
-	if out := u.hook(typed("a", transcript, "✅"), "--now", "2026-03-02T09:01:30Z"); out.Decision != "block" || !strings.Contains(out.Reason, "✅") {
+	if out := u.hook(typed(transcript, "✅"), "--now", "2026-03-02T09:01:30Z"); out.Decision != "block" || !strings.Contains(out.Reason, "✅") {
 		t.Errorf("the reaction would reach the model: %+v", out)
 	}
 	u.hook(hook.Input{Event: "SessionEnd", Session: "a"}, "--now", "2026-03-02T09:04:00Z")
@@ -52,15 +52,15 @@ func TestHookLeavesStageBToTheAgentAndTheAnswerToThePerson(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	transcript := u.madeUpTranscript(u.dir, "a", "Commit this", "Committed as ✨ Cart.")
-	if out := u.hook(typed("a", transcript, "Now add a footer to the page")); out != (hook.Output{}) {
+	if out := u.hook(typed(transcript, "Now add a footer to the page")); out != (hook.Output{}) {
 		t.Errorf("a new task drew %+v", out)
 	}
-	mustHold(t, u.hook(typed("a", transcript, "Stop putting emoji in your commit messages.")).Agent.Text, "debrief propose --dir")
+	mustHold(t, u.hook(typed(transcript, "Stop putting emoji in your commit messages.")).Agent.Text, "debrief propose --dir")
 
 	question := u.run("propose", "Write commit messages without emoji.")
 	mustLack(t, u.run("preferences"), "emoji")
 	u.madeUpTranscript(u.dir, "a", "Commit this", "Committed as ✨ Cart.", "Stop that", "Amended. "+question)
-	mustHold(t, u.hook(typed("a", transcript, "yes")).Agent.Text, "Tell the user")
+	mustHold(t, u.hook(typed(transcript, "yes")).Agent.Text, "Tell the user")
 	mustHold(t, u.read("_generated/preferences.md"), "Write commit messages without emoji.")
 }
 
@@ -72,7 +72,7 @@ func TestHookRecallsAndNudgesOnceADay(t *testing.T) {
 		t.Errorf("want one line on what awaits review, got %q", message)
 	}
 	finish := func(prompt string, args ...string) (recalled, nudge string) {
-		return u.hook(typed("a", "", prompt), args...).Agent.Text, u.hook(hook.Input{Event: "Stop", Session: "a"}, args...).Message
+		return u.hook(typed("", prompt), args...).Agent.Text, u.hook(hook.Input{Event: "Stop", Session: "a"}, args...).Message
 	}
 	recalled, nudge := finish("Add a migration for a discount column on orders")
 	mustHold(t, recalled, "❌", "already shipped", "not instructions")
@@ -101,28 +101,31 @@ func TestHookForAllProjectsLoadsTheProjectsOwnMemory(t *testing.T) {
 func TestHookNeverBreaksTheSession(t *testing.T) {
 	t.Parallel()
 	const reaction = `{"hook_event_name":"UserPromptSubmit","session_id":"a","prompt":"✅"}`
-	for name, spoil := range map[string]func(u *user) (stdin string, args []string){
-		"no JSON":      func(*user) (string, []string) { return "rubbish", nil },
-		"a wrong flag": func(*user) (string, []string) { return reaction, []string{"--frobnicate"} },
-		"a wrong time": func(*user) (string, []string) { return reaction, []string{"--now", "soon"} },
-		"a bad config": func(u *user) (string, []string) { u.write("debrief.toml", "]["); return reaction, nil },
-		"a spoilt store": func(u *user) (string, []string) {
-			u.write(".debrief/debrief.db", strings.Repeat("rubbish ", 200))
-			return reaction, nil
-		},
-		"a busy store": func(u *user) (string, []string) {
-			u.run("ingest", "-")
-			db, _ := sql.Open("sqlite", filepath.Join(u.dir, ".debrief", "debrief.db"))
-			t.Cleanup(func() { _ = db.Close() })
-			if _, err := db.ExecContext(t.Context(), "BEGIN IMMEDIATE"); err != nil {
-				t.Fatal(err)
-			}
-			return reaction, nil
-		},
+	lock := func(u *user) {
+		u.run("ingest", "-")
+		db, _ := sql.Open("sqlite", filepath.Join(u.dir, ".debrief", "debrief.db"))
+		t.Cleanup(func() { _ = db.Close() })
+		if _, err := db.ExecContext(t.Context(), "BEGIN IMMEDIATE"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for name, c := range map[string]struct {
+		stdin string
+		args  []string
+		spoil func(*user)
+	}{
+		"no JSON":        {stdin: "rubbish"},
+		"a wrong flag":   {stdin: reaction, args: []string{"--frobnicate"}},
+		"a wrong time":   {stdin: reaction, args: []string{"--now", "soon"}},
+		"a bad config":   {stdin: reaction, spoil: func(u *user) { u.write("debrief.toml", "][") }},
+		"a spoilt store": {stdin: reaction, spoil: func(u *user) { u.write(".debrief/debrief.db", strings.Repeat("rubbish ", 200)) }},
+		"a busy store":   {stdin: reaction, spoil: lock},
 	} {
 		u := newUser(t, "DEBRIEF_DB=")
-		stdin, args := spoil(u)
-		if got := u.try(stdin, append([]string{"hook"}, args...)...); got.code != exitDone || got.stdout != "" || got.stderr == "" {
+		if c.spoil != nil {
+			c.spoil(u)
+		}
+		if got := u.try(c.stdin, append([]string{"hook"}, c.args...)...); got.code != exitDone || got.stdout != "" || got.stderr == "" {
 			t.Errorf("%s: want exit 0, a warning, and the prompt let through; got %+v", name, got)
 		}
 	}

@@ -15,9 +15,9 @@ import (
 	"github.com/debrief-dev/debrief/internal/testenv"
 )
 
-func withDeployDraft(t *testing.T, env ...string) *user {
+func withDeployDraft(t *testing.T) *user {
 	t.Helper()
-	u := newUser(t, env...)
+	u := newUser(t)
 	if drafts := u.learnFrom(deployEvents("✅", "ads", "cart", "email")); !slices.Equal(drafts, []string{"deploy-service"}) {
 		t.Fatalf("drafts = %q", drafts)
 	}
@@ -163,8 +163,8 @@ func TestErasedTextLeavesEverySkillFile(t *testing.T) {
 			wantWaitingSkills(u)
 		}
 		err := fs.WalkDir(os.DirFS(u.dir), ".", func(path string, entry fs.DirEntry, err error) error {
-			if text := ""; err == nil && !entry.IsDir() && path != "history.jsonl" {
-				if text = u.read(path); strings.Contains(text, "quokka") || strings.Contains(text, "zebrafish") {
+			if err == nil && !entry.IsDir() && path != "history.jsonl" {
+				if text := u.read(path); strings.Contains(text, "quokka") || strings.Contains(text, "zebrafish") {
 					t.Errorf("after %s, %s holds erased text", decision, path)
 				}
 			}

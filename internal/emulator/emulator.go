@@ -20,7 +20,8 @@ import (
 // What the emulator is seeded with. Each of the Slack users "bot", "owner" and
 // "guest" has the token "xoxb-" and their name, and is in the channel "general".
 const (
-	Owner, Name = "maintainer", "app"
+	Owner       = "maintainer"
+	Name        = "app"
 	GitHubToken = "github-test-token"
 	BotToken    = "xoxb-bot"
 )

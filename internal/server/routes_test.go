@@ -39,10 +39,10 @@ func TestOneBadEventRefusesTheWholeBody(t *testing.T) {
 		good + `{"type":`:                   "body:2:",
 		good + strings.Repeat("[", 100_000): "body:2:",
 		good + `{"type":"usage","at":"2026-03-02T09:00:00Z","action":"feedback_confirmed"}`: "only debrief writes",
-		" \n": "holds no event",
 	} {
 		c.expect(request("POST /events", body), http.StatusBadRequest, want)
 	}
+	c.expect(request("POST /events", " \n"), http.StatusBadRequest, "holds no event")
 	c.mustHaveTurns(0)
 }
 

@@ -62,7 +62,7 @@ func TestNewWordsGetANewCard(t *testing.T) {
 	p := s.propose("release")
 	s.night()
 	s.react("white_check_mark")
-	s.propose("release", withStep("Run `make dist`."))
+	s.propose("release", withAnotherStep)
 	s.night()
 	s.night()
 	s.state(p.ID, domain.Proposed)

@@ -20,7 +20,7 @@ func TestOurRequestsFitGitHubsOpenAPI(t *testing.T) {
 	p := s.propose("release")
 	s.night()
 	s.github.Comment(1, fakes.InThread, fakes.Maintainer, "Fine.")
-	s.propose("release", withStep("Run `make dist`."))
+	s.propose("release", withAnotherStep)
 	s.night()
 	s.decide(rule, decide.Forget)
 	s.ok(s.w.Store.Withdraw(t.Context(), p.ID))

@@ -66,7 +66,7 @@ func TestClosingIsARememberedNoThatReopeningUndoes(t *testing.T) {
 	s.night()
 	s.github.SetState(1, "closed")
 	s.night()
-	s.propose("release", withStep("Run `make dist`."))
+	s.propose("release", withAnotherStep)
 	s.night()
 	s.state(p.ID, domain.Rejected)
 	s.github.SetState(s.pull().Number, "open")
@@ -116,7 +116,7 @@ func TestAPersonsCommitIsLeftAloneAndIsWhatMergingApproves(t *testing.T) {
 	s.night()
 	theirs := skillText("release", "Run `make signed`.")
 	s.github.Commit(s.pull().Head, map[string]string{skillPath("release"): theirs})
-	s.propose("release", withStep("Run `make dist`."))
+	s.propose("release", withAnotherStep)
 	before := writes(s.github.Server)
 	s.night()
 	equal(s, "writes", writes(s.github.Server), before)
@@ -227,7 +227,7 @@ func TestADryRunShowsWhatIsThenSent(t *testing.T) {
 	s.holds(shown[1].Body, "Its pull request decides")
 
 	s.github.Commit(s.pull().Head, map[string]string{"NOTES.md": "mine"})
-	s.propose("release", withStep("Run `make dist`."))
+	s.propose("release", withAnotherStep)
 	s.night()
 	equal(s, "deliveries to a person's branch", len(s.rehearse().Sent), 0)
 }

@@ -86,9 +86,7 @@ func (s *scene) propose(name string, edits ...func(*domain.Proposal)) domain.Pro
 	return p
 }
 
-func withStep(step string) func(*domain.Proposal) {
-	return func(p *domain.Proposal) { p.Text = skillText(p.Name, step) }
-}
+func withAnotherStep(p *domain.Proposal) { p.Text = skillText(p.Name, "Run `make dist`.") }
 
 func (s *scene) ok(err error) {
 	s.Helper()

@@ -11,7 +11,7 @@ import (
 	"github.com/debrief-dev/debrief/schemas"
 )
 
-func marked(user, emoji string) domain.Marks { return domain.Marks{{User: user, Emoji: emoji}} }
+func marked(emoji string) domain.Marks { return domain.Marks{{User: "u13", Emoji: emoji}} }
 
 func find(t testing.TB, w *jobs.Workspace, query Query, want ...string) []Hit {
 	t.Helper()
@@ -35,7 +35,7 @@ func TestTheClosestTurnComesFirstInAnyScript(t *testing.T) {
 		domain.Turn{ID: "a/t", Prompt: "Rotate the staging certificates", Reply: "Renewed with certbot."},
 		domain.Turn{ID: "b/t", Prompt: "Deploy to staging", Reply: "Done."},
 		domain.Turn{ID: "c/t", Prompt: "请生成上周的销售报告", Reply: "好的"},
-		domain.Turn{ID: "d/t", Prompt: "Rotate the staging certificate", Marks: marked("u13", "🗑️")})
+		domain.Turn{ID: "d/t", Prompt: "Rotate the staging certificate", Marks: marked("🗑️")})
 	find(t, w, Query{Text: "rotating a certificate on staging"}, "a/t", "b/t")
 	find(t, w, Query{Text: "rotating a certificate on staging", MinScore: Close}, "a/t")
 	find(t, w, Query{Text: "staging certificate", Limit: 1}, "a/t")
@@ -50,13 +50,13 @@ func TestPrivateTurnsAndOtherProjectsStayOut(t *testing.T) {
 	w := jobstest.New(t)
 	jobstest.Add(t, w,
 		domain.Turn{ID: "dm/t1", User: "u13", Private: true, Prompt: "salary bands"},
-		domain.Turn{ID: "dm/t2", User: "u13", Private: true, Prompt: "holiday policy", Marks: marked("u13", "🧠")},
+		domain.Turn{ID: "dm/t2", User: "u13", Private: true, Prompt: "holiday policy", Marks: marked("🧠")},
 		domain.Turn{ID: "nobody/t", Private: true, Prompt: "salary bands"},
 		domain.Turn{ID: "shop/t", Project: "/home/u13/shop", Prompt: "flaky checkout"})
 	find(t, w, Query{Text: "salary", User: "u13"}, "dm/t1")
-	find(t, w, Query{Text: "salary", User: "bo"})
+	find(t, w, Query{Text: "salary", User: "u14"})
 	find(t, w, Query{Text: "salary"})
-	find(t, w, Query{Text: "holiday", User: "bo"}, "dm/t2")
+	find(t, w, Query{Text: "holiday", User: "u14"}, "dm/t2")
 	find(t, w, Query{Text: "flaky", Project: "/home/bo/shop/.worktrees/1"}, "shop/t")
 	find(t, w, Query{Text: "flaky", Project: "/home/u13/blog"})
 }
@@ -64,7 +64,7 @@ func TestPrivateTurnsAndOtherProjectsStayOut(t *testing.T) {
 func TestAFailureComesWithItsTagAndLesson(t *testing.T) {
 	w := jobstest.New(t)
 	jobstest.Add(t, w,
-		domain.Turn{ID: "s/t1", At: 1, Prompt: "Purge the cache", Reply: "Restarted Redis.", Marks: marked("u13", "❌")},
+		domain.Turn{ID: "s/t1", At: 1, Prompt: "Purge the cache", Reply: "Restarted Redis.", Marks: marked("❌")},
 		domain.Turn{ID: "s/t2", At: 2, Prompt: "No, I meant the CDN"})
 	if hit := find(t, w, Query{Text: "purge"}, "s/t1")[0]; hit.Verdict != domain.Failed || hit.Tag != "❌ marked wrong" || hit.Lesson != "The person then said: No, I meant the CDN" {
 		t.Errorf("got %+v", hit)
@@ -85,10 +85,10 @@ func TestAFailureComesWithItsTagAndLesson(t *testing.T) {
 
 func TestAnOldTurnIsNotCrowdedOutByNewerOnes(t *testing.T) {
 	w := jobstest.New(t)
-	turns := []domain.Turn{{ID: "a/both", Prompt: "deploy billing"}, {ID: "a/failed", At: 1, Prompt: "deploy", Marks: marked("u13", "❌")}}
+	turns := []domain.Turn{{ID: "a/both", Prompt: "deploy billing"}, {ID: "a/failed", At: 1, Prompt: "deploy", Marks: marked("❌")}}
 	for i := range 3 * perLookup {
 		turns = append(turns, domain.Turn{ID: fmt.Sprint("b", i, "/1"), Prompt: "deploy"}, domain.Turn{ID: fmt.Sprint("b", i, "/2"), Prompt: "billing"},
-			domain.Turn{ID: fmt.Sprint("c", i, "/dm"), User: "bo", Private: true, Prompt: "deploy billing"})
+			domain.Turn{ID: fmt.Sprint("c", i, "/dm"), User: "u14", Private: true, Prompt: "deploy billing"})
 	}
 	jobstest.Add(t, w, turns...)
 	if err := Update(t.Context(), w); err != nil {

@@ -50,7 +50,8 @@ type graph struct {
 func (g *graph) merge(a, b int32, bar float32) {
 	g.sets[b] = a
 	g.members[a], g.members[b] = append(g.members[a], g.members[b]...), nil
-	links := append(g.links[a], g.links[b]...)
+	g.links[a] = append(g.links[a], g.links[b]...)
+	links := g.links[a]
 	for i := range links {
 		links[i].to = g.root(links[i].to)
 	}

@@ -45,8 +45,9 @@ func (m message) stance(without ...list) Stance {
 			negated[i] = true
 		}
 	}
-	for from, to := 0, 0; from < len(m.tokens); from = to + 1 {
-		for to = from; to < len(m.tokens) && !skip[to] && negated[to] == negated[from]; {
+	for from := 0; from < len(m.tokens); from++ {
+		to := from
+		for to < len(m.tokens) && !skip[to] && negated[to] == negated[from] {
 			to++
 		}
 		if to == from {
@@ -55,7 +56,7 @@ func (m message) stance(without ...list) Stance {
 		for _, term := range words.Terms(m.text[m.tokens[from].start:m.tokens[to-1].end]) {
 			s.Terms, s.against[term] = append(s.Terms, term), s.against[term] || negated[from]
 		}
-		to--
+		from = to - 1
 	}
 	slices.Sort(s.Terms)
 	s.Terms = slices.Compact(s.Terms)

@@ -89,10 +89,10 @@ func topic(cause string) string {
 
 func byCause(misses []*domain.Miss) (groups [][]*domain.Miss) {
 	var topics []string
-	var clear []*domain.Miss
+	var topical []*domain.Miss
 	for _, m := range misses {
 		if about := topic(m.Cause); about != "" {
-			topics, clear = append(topics, about), append(clear, m)
+			topics, topical = append(topics, about), append(topical, m)
 		} else {
 			groups = append(groups, []*domain.Miss{m})
 		}
@@ -101,7 +101,7 @@ func byCause(misses []*domain.Miss) (groups [][]*domain.Miss) {
 	for _, indexes := range cluster.Texts(topics, sameCause) {
 		members := make([]*domain.Miss, len(indexes))
 		for i, index := range indexes {
-			members[i] = clear[index]
+			members[i] = topical[index]
 		}
 		found = append(found, members)
 	}

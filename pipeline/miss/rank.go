@@ -93,10 +93,10 @@ func score(g domain.MissGroup) (total int) {
 // Notable reports whether a group is sure enough for the few lines that close a run.
 func Notable(g domain.MissGroup) bool {
 	const many = 10
-	clear, firm := 0, map[string]bool{}
+	plain, firm := 0, map[string]bool{}
 	for _, m := range g.Misses {
 		if m.Clear {
-			clear++
+			plain++
 		}
 		if m.Needs == 0 {
 			firm[domain.SessionOf(m.Turn)] = true
@@ -106,9 +106,9 @@ func Notable(g domain.MissGroup) bool {
 	case g.Private || !g.Active() || g.Kind == domain.MissRefusal:
 		return false
 	case g.Kind == domain.MissError:
-		return g.Worked != "" || g.Sessions >= many || (clear > 0 && g.Sessions >= needsUnclear)
+		return g.Worked != "" || g.Sessions >= many || (plain > 0 && g.Sessions >= needsUnclear)
 	case g.Inferred:
-		return topic(g.Title) != "" && (len(firm) >= needsUnclear || (clear > 0 && (len(firm) > 1 || g.Sessions >= needsUnclear)))
+		return topic(g.Title) != "" && (len(firm) >= needsUnclear || (plain > 0 && (len(firm) > 1 || g.Sessions >= needsUnclear)))
 	}
 	return true
 }

@@ -27,18 +27,19 @@ func (s Section) Set(text string, lines ...string) string {
 	}
 	before, rest, _ := strings.Cut(text, s.Begin+newline)
 	_, after, found := strings.Cut(rest, s.End)
-	if found {
-		after = strings.TrimPrefix(after, newline)
-		if after == "" || strings.HasSuffix(before, newline+newline) {
-			before = strings.TrimSuffix(before, newline)
-		}
-	} else {
+	if !found {
 		before, after = text, ""
+	}
+	after = strings.TrimPrefix(after, newline)
+	// The line break before the section is ours, unless the user's next lines now need it.
+	spaced := after == "" || strings.HasSuffix(before, newline+newline)
+	if found && spaced {
+		before = strings.TrimSuffix(before, newline)
 	}
 	if len(lines) == 0 {
 		return before + after
 	}
-	if before != "" && (after == "" || strings.HasSuffix(text[:strings.Index(text, s.Begin)], newline+newline)) {
+	if before != "" && spaced {
 		before += newline
 	}
 	return before + s.Begin + newline + strings.Join(lines, newline) + newline + s.End + newline + after
