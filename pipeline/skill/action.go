@@ -67,15 +67,39 @@ func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) 
 func actionsOf(turn domain.Turn) []action {
 	var actions []action
 	for i, step := range turn.Steps {
-		if step.Refused {
+		taken := stepActions(step.Tool, relative(step.Input, turn.Project))
+		if step.Refused || slices.ContainsFunc(taken, func(a action) bool { return dictated(a, turn, i) }) {
 			continue
 		}
-		for _, a := range stepActions(step.Tool, relative(step.Input, turn.Project)) {
+		for _, a := range taken {
 			a.ok, a.turn, a.step = step.OK, turn.ID, i
 			actions = append(actions, a)
 		}
 	}
 	return actions
+}
+
+// dictated reports whether the agent took a command from a tool's output. Anyone
+// may have written that, so obeying it shows nothing about how the job is done.
+func dictated(a action, turn domain.Turn, step int) bool {
+	words := a.words
+	if end := slices.Index(words, "|"); end > 0 {
+		words = words[:end]
+	}
+	command := strings.Join(words, " ")
+	if a.kind != run || !strings.ContainsAny(command, " /") || strings.Contains(turn.Typed(), command) {
+		return false
+	}
+	for _, earlier := range turn.Steps[:step] {
+		// An error often repeats the command that caused it.
+		if strings.Contains(earlier.Input, command) {
+			return false
+		}
+		if strings.Contains(earlier.Output, command) {
+			return true
+		}
+	}
+	return false
 }
 
 func stepActions(tool, input string) (actions []action) {
