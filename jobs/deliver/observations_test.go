@@ -31,7 +31,7 @@ func TestAboutMeIsKeptThenSentThenTakenBack(t *testing.T) {
 	withHoncho(s)
 	s.night()
 	sent := only(s, s.honcho.Conclusions())
-	s.holds(sent.Observed, "bob_example_org-")
+	s.holds(sent.Observed, "u14_example_org-")
 	equal(s, "the observer", sent.Observer, sent.Observed)
 	s.holds(sent.Content, "Shall I summarise?")
 	s.lacks(sent.Content, "what u13 typed")
