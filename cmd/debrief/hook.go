@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/kballard/go-shellquote"
@@ -38,6 +39,8 @@ It calls no model and always exits with 0, since 2 would block the session.`,
 		Example:           `  echo '{"hook_event_name":"SessionStart","session_id":"1"}' | debrief hook`,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return nil },
 		Run: func(command *cobra.Command, _ []string) {
+			// The process lives for milliseconds, and collecting would be a good part of them.
+			debug.SetGCPercent(-1)
 			answered := make(chan hook.Output, 1)
 			go func() {
 				var out hook.Output

@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/debrief-dev/debrief/jobs/patterns"
 	"github.com/debrief-dev/debrief/jobs/recall"
 )
 
 const (
-	// repeatFact is the session whose running turn repeats an unverified job, then how often that was asked for.
+	// repeatFact is the session whose running turn repeats an unverified job, then how many sessions asked for it.
 	repeatFact = "hook repeat"
 	nudgedFact = "hook nudged"
 )
@@ -24,18 +23,27 @@ func (h Hook) noteRepeat(ctx context.Context, in Input, hits []recall.Hit) error
 	if last, err := w.Store.Fact(ctx, nudgedFact); err != nil || last == w.Now().Date() {
 		return err
 	}
-	repeated, err := patterns.Holding(ctx, w, []string{hits[0].ID})
-	if err != nil || len(repeated) == 0 || repeated[0].Verified >= w.Config.Skills.MinTurns {
+	// The stored rows are enough here. Counting a large pattern's marks would take the hook's whole time.
+	subjects, err := w.Store.RestingOn(ctx, []string{hits[0].ID})
+	if err != nil {
 		return err
 	}
-	return w.Store.SetFact(ctx, repeatFact, fmt.Sprintf("%s\n%d", in.Session, len(repeated[0].Turns)))
+	repeated, err := w.Store.PatternsNamed(ctx, subjects)
+	if err != nil || len(repeated) == 0 || repeated[0].Sessions < 2 {
+		return err
+	}
+	attempts, err := w.Store.DraftAttempts(ctx)
+	if _, enoughVerified := attempts[repeated[0].ID]; err != nil || enoughVerified {
+		return err
+	}
+	return w.Store.SetFact(ctx, repeatFact, fmt.Sprintf("%s\n%d", in.Session, repeated[0].Sessions))
 }
 
 // nudge tells the person what a ✅ would do, at most once a day.
 func (h Hook) nudge(ctx context.Context, in Input) (Output, error) {
 	w := h.Workspace
 	repeat, err := w.Store.Fact(ctx, repeatFact)
-	times, ok := strings.CutPrefix(repeat, in.Session+"\n")
+	sessions, ok := strings.CutPrefix(repeat, in.Session+"\n")
 	if err != nil || !ok {
 		return Output{}, err
 	}
@@ -44,5 +52,5 @@ func (h Hook) nudge(ctx context.Context, in Input) (Output, error) {
 			return Output{}, err
 		}
 	}
-	return Output{Message: "debrief: you have asked for this job " + times + " times before. If it went well, send ✅ alone; a few of those make it a skill."}, nil
+	return Output{Message: "debrief: you have asked for this job in " + sessions + " sessions before. If it went well, send ✅ alone; a few of those make it a skill."}, nil
 }
