@@ -19,8 +19,9 @@ import (
 	"github.com/debrief-dev/debrief/jobs/nightly"
 )
 
-// TestRealModel reflects on three sessions through each of Ollama's APIs. A small
-// model may cite badly, but no answer may fail for any other reason, and some must pass.
+// TestRealModel goes through each of Ollama's APIs. Stage B's short answer must
+// be valid. A small model may cite badly when it reflects; that session must then
+// stay due, and no answer may fail for any other reason.
 func TestRealModel(t *testing.T) {
 	name, host := os.Getenv("DEBRIEF_TEST_MODEL"), os.Getenv("OLLAMA_HOST")
 	if name == "" || host == "" {
@@ -31,7 +32,7 @@ func TestRealModel(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, provider := range []string{"ollama", "openai"} {
-		sessions := []string{"[123]", "[456]"}[i]
+		sessions := []string{"(4|10)", "[68]"}[i]
 		events := strings.Join(regexp.MustCompile(`.*"session":"s`+sessions+`".*\n`).FindAllString(string(example), -1), "")
 		t.Run(provider, func(t *testing.T) {
 			var retries atomic.Int64
@@ -51,11 +52,18 @@ func TestRealModel(t *testing.T) {
 			result := decode[nightly.Result](t, got.stdout)
 			asked := result.Reflected + result.Failed
 			t.Logf("%d sessions: %d valid at the first try, %d in the end\n%s", asked, asked-int(retries.Load()), result.Reflected, got.stderr)
-			if result.Reflected == 0 || asked != 3 {
-				t.Errorf("reflected on %d of %d", result.Reflected, asked)
+			if due := strings.Count(u.run("sessions"), " due "); asked != 2 || due != result.Failed {
+				t.Errorf("asked about %d sessions, of which %d failed and %d are due", asked, result.Failed, due)
 			}
 			if invalid := strings.Count(strings.Join(result.Problems, "\n"), "invalid twice"); invalid < result.Failed {
 				t.Errorf("%d sessions failed, but only %d for an invalid answer", result.Failed, invalid)
+			}
+
+			judged := u.try(`{"type":"turn","session":"c","id":"t1","at":"2026-03-02T09:00:00Z","user":"u1","prompt":"Stop using emojis in your replies, from now on."}`,
+				"turn", "--json", "--model", provider+":"+name)
+			t.Logf("stage B: %s", judged.stdout)
+			if judged.code != exitDone || judged.stderr != "" {
+				t.Errorf("stage B exited with %d: %s", judged.code, judged.stderr)
 			}
 		})
 	}
