@@ -21,14 +21,11 @@ import (
 
 func init() { register(hookCommand) }
 
-const (
-	// hookPatience is how long a hook waits for a busy store before it lets the session go on.
-	hookPatience = time.Second
-	maxHookInput = 16 << 20
-)
+const maxHookInput = 16 << 20
 
 func hookCommand(a *app) *cobra.Command {
 	var all bool
+	var patience time.Duration
 	command := &cobra.Command{
 		Use:     "hook",
 		GroupID: groupConnect,
@@ -63,13 +60,14 @@ It calls no model and always exits with 0, since 2 would block the session.`,
 				if out != (hook.Output{}) {
 					_ = json.NewEncoder(os.Stdout).Encode(out)
 				}
-			case <-time.After(hookPatience):
+			case <-time.After(patience):
 				warn("the hook gave up waiting")
 			}
 		},
 	}
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return exitError{exitDone, err} })
 	command.Flags().BoolVar(&all, "all", false, "answer for the project that the session is in")
+	command.Flags().DurationVar(&patience, "patience", time.Second, "how long to wait for the store before the session goes on")
 	return command
 }
 

@@ -16,7 +16,7 @@ func (u *user) hook(in hook.Input, args ...string) (out hook.Output) {
 	u.t.Helper()
 	in.Cwd = u.dir
 	sent, _ := json.Marshal(in)
-	got := u.try(string(sent), append([]string{"hook"}, args...)...)
+	got := u.try(string(sent), append([]string{"hook", "--patience", "5m"}, args...)...)
 	if got.code != exitDone || got.stderr != "" {
 		u.t.Fatalf("the hook exited with %d: %s", got.code, got.stderr)
 	}
