@@ -63,7 +63,7 @@ func historyWithCanary(t *testing.T) string {
 func TestErasingLeavesTheTextInNoFileOfOurs(t *testing.T) {
 	t.Parallel()
 	for _, target := range [][]string{{"gone"}, {"--user", "u9"}} {
-		u := newUser(t, "DEBRIEF_NOW=2026-04-01T03:00:00Z", "DEBRIEF_OWNER=u9")
+		u := newUser(t, "DEBRIEF_OWNER=u9")
 		u.run("run", historyWithCanary(t))
 		u.run("recall", "quokka")
 		for _, p := range runJSON[[]struct{ ID, Kind string }](u, "inbox") {

@@ -36,7 +36,7 @@ func newFaultyNight(t testing.TB, onCall func()) faultyNight {
 		}
 		return steadyAnswer(call)
 	})}
-	n.user = newUser(t, slices.Concat(n.model.Env(), n.github.Env(), []string{"DEBRIEF_DB=", "DEBRIEF_NOW=2026-04-01T03:00:00Z",
+	n.user = newUser(t, slices.Concat(n.model.Env(), n.github.Env(), []string{"DEBRIEF_DB=",
 		fmt.Sprint("DEBRIEF_REFLECT_PARALLEL=", callsInFlight), "DEBRIEF_SOURCES_PATHS=example.jsonl,ports.jsonl"})...)
 	n.writeExample("example.jsonl")
 	n.write("ports.jsonl", strings.ReplaceAll(dueSessions(3), `"session":"s`, `"session":"ports`))

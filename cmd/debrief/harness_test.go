@@ -20,6 +20,13 @@ import (
 // noExitDelay stops the race detector from sleeping a second at every exit.
 const noExitDelay = "atexit_sleep_ms=0"
 
+// testNow is the time in every test, so that none depends on the date, or on a schedule coming due.
+// A test that needs time to pass sets runningClock.
+const (
+	testNow      = "2026-04-01T03:00:00Z"
+	runningClock = "DEBRIEF_NOW="
+)
+
 // scriptExits is `exits CODE PROGRAM ARG…`: exec, expecting that exit code.
 func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
 	code := 0
@@ -59,7 +66,8 @@ type outcome struct {
 func newUser(t testing.TB, env ...string) *user {
 	t.Helper()
 	u := &user{t: t, dir: t.TempDir(), home: t.TempDir()}
-	u.env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + u.home, "GORACE=" + noExitDelay, "DEBRIEF_DB=" + storetest.URL(t)}, env...)
+	u.env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + u.home, "GORACE=" + noExitDelay,
+		"TZ=UTC", "DEBRIEF_NOW=" + testNow, "DEBRIEF_DB=" + storetest.URL(t)}, env...)
 	return u
 }
 

@@ -25,6 +25,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", home)
 			env.Setenv("EXAMPLE", testenv.Root("testdata", "example"))
 			env.Setenv("DEBRIEF_DB", storetest.URL(t))
+			env.Setenv("TZ", "UTC")
+			env.Setenv("DEBRIEF_NOW", testNow)
 			env.Setenv("GORACE", noExitDelay)
 			return os.Mkdir(home, 0o700)
 		},

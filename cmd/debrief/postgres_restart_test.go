@@ -3,8 +3,6 @@
 package main
 
 import (
-	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,17 +38,12 @@ func ownPostgres(t *testing.T) (url string, crash func()) {
 			t.Errorf("%s: %v\n%s", args, err, out)
 		}
 	}
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	port := free.Addr().(*net.TCPAddr).Port
-	_ = free.Close()
-	flags := []string{"-l", filepath.Join(dir, "log"), "-o", fmt.Sprintf("-p %d -k %s -h 127.0.0.1", port, dir)}
+	// It listens only on a socket in its own folder, so it needs no port to stay free.
+	flags := []string{"-l", filepath.Join(dir, "log"), "-o", "-c listen_addresses= -k " + dir}
 	control("init", "-o", "-A trust -U postgres -E UTF8 --no-sync")
 	control(append(flags, "start")...)
 	t.Cleanup(func() { control("stop", "-m", "immediate") })
-	return fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres", port), func() { control(append(flags, "restart", "-m", "immediate")...) }
+	return "postgres://postgres@/postgres?host=" + dir, func() { control(append(flags, "restart", "-m", "immediate")...) }
 }
 
 func TestPostgresRestartingInMidRun(t *testing.T) {

@@ -35,7 +35,7 @@ func portLesson(call modeltest.Call) modeltest.Reply {
 // reflecting returns a user with n due sessions and a model that costs money.
 func reflecting(t testing.TB, n int, script func(modeltest.Call) modeltest.Reply, env ...string) (*user, *modeltest.Server) {
 	server := modeltest.New(t, script)
-	u := newUser(t, append(append(server.Env(), "DEBRIEF_CAPS_INPUT_PRICE=1", "DEBRIEF_CAPS_OUTPUT_PRICE=5", "DEBRIEF_NOW=2026-04-01T03:00:00Z"), env...)...)
+	u := newUser(t, append(append(server.Env(), "DEBRIEF_CAPS_INPUT_PRICE=1", "DEBRIEF_CAPS_OUTPUT_PRICE=5"), env...)...)
 	u.run("ingest", u.write("events.jsonl", dueSessions(n)))
 	return u, server
 }

@@ -22,7 +22,7 @@ func TestServeFromAFirstTurnToAMergedPullRequest(t *testing.T) {
 	t.Parallel()
 	services := emulator.Start(t)
 	e := emulated{newUser(t, services.Env(t)...), services}
-	s := e.serve("DEBRIEF_SCHEDULE_NIGHTLY=@every 1s", "DEBRIEF_SCHEDULE_SYNC=@every 1s", "DEBRIEF_EVENTS_TOKEN=events-only")
+	s := e.serve(runningClock, "DEBRIEF_SCHEDULE_NIGHTLY=@every 1s", "DEBRIEF_SCHEDULE_SYNC=@every 1s", "DEBRIEF_EVENTS_TOKEN=events-only")
 	awaitWholeNight := func() {
 		const finished = `"job finished" job=nightly`
 		before := strings.Count(s.log(), finished)
@@ -83,7 +83,7 @@ func TestTheGuideForASlackBot(t *testing.T) {
 	t.Parallel()
 	const page = "docs/guides/slack-bot.md"
 	services := emulator.Start(t)
-	e := emulated{newUser(t, "SLACK_API_URL="+services.SlackURL, "SLACK_BOT_TOKEN="+emulator.BotToken, "DEBRIEF_SOURCES_SLACK_PER_MINUTE=6000"), services}
+	e := emulated{newUser(t, runningClock, "SLACK_API_URL="+services.SlackURL, "SLACK_BOT_TOKEN="+emulator.BotToken, "DEBRIEF_SOURCES_SLACK_PER_MINUTE=6000"), services}
 	owner, ownerID := e.Slack(t, "owner")
 	bot, botID := e.Slack(t, "bot")
 	channel, thread, err := owner.PostMessage("general", slack.MsgOptionText("Restart the staging search service", false))
@@ -97,7 +97,7 @@ func TestTheGuideForASlackBot(t *testing.T) {
 	mustHold(t, e.read("MEMORY.md"), "It is back up.")
 
 	ids := strings.NewReplacer("C012AB3CD", channel, "U012AB3CD", ownerID, "1772442000.000100", thread, "1772442004.000200", reply)
-	e.serve().call("POST /events", ids.Replace(codeBlocks(t, page, "json")[0]))
+	e.serve("DEBRIEF_NOW="+testNow).call("POST /events", ids.Replace(codeBlocks(t, page, "json")[0]))
 	sessions := runJSON[[]struct {
 		ID    string
 		Turns int

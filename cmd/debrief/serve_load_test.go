@@ -122,7 +122,7 @@ func BenchmarkServeEvents(b *testing.B) {
 		b.Run(fmt.Sprintf("%d-a-request", perRequest), func(b *testing.B) {
 			for b.Loop() {
 				u := newUser(b)
-				s := u.serve("DEBRIEF_SCHEDULE_NIGHTLY=@every 1s")
+				s := u.serve(runningClock, "DEBRIEF_SCHEDULE_NIGHTLY=@every 1s")
 				s.awaitLog(`"job finished" job=nightly`)
 				began := time.Now()
 				clients := loadThenKill(s, perRequest, func() { time.Sleep(length) })

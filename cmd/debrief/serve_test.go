@@ -29,7 +29,7 @@ func TestServeMakesATokenWhenItIsGivenNone(t *testing.T) {
 
 func TestServeRunsANightThatPassedWhileItWasDown(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, "TZ=UTC")
+	u := newUser(t)
 	u.run("run", u.write("events.jsonl", dueSessions(1)), "--now", "2026-04-01T03:00:00Z")
 	s := u.serve("DEBRIEF_NOW=2026-04-04T09:00:00Z")
 	s.awaitLog(`"job finished" job=nightly`)
@@ -59,7 +59,7 @@ func TestSIGTERMLetsAJobFinishWithinTheDrain(t *testing.T) {
 				return modeltest.Reply{Text: modeltest.NothingLearned, Delay: c.delay}
 			})
 			u := newUser(t, model.Env()...)
-			s := u.serve("DEBRIEF_SCHEDULE_SWEEP=@every 1s", "DEBRIEF_SERVER_DRAIN="+drain)
+			s := u.serve(runningClock, "DEBRIEF_SCHEDULE_SWEEP=@every 1s", "DEBRIEF_SERVER_DRAIN="+drain)
 			s.call("POST /events", dueSessions(1))
 			<-asked
 			if err := s.process.Process.Signal(syscall.SIGTERM); err != nil {

@@ -4,14 +4,10 @@ package emulator
 
 import (
 	"fmt"
-	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"testing"
-	"time"
 
 	"github.com/google/go-github/v60/github"
 	"github.com/slack-go/slack"
@@ -26,19 +22,26 @@ const (
 	BotToken    = "xoxb-bot"
 )
 
-const seed = `
-tokens:
-  github-test-token: {login: maintainer, scopes: [repo, user]}
-github:
-  users: [{login: maintainer}]
-  repos: [{owner: maintainer, name: app, private: true, auto_init: true}]
-slack:
-  users: [{name: bot}, {name: owner}, {name: guest}]
-  channels: [{name: general}]
-  tokens:
-    - {token: xoxb-bot, user: bot}
-    - {token: xoxb-owner, user: owner}
-    - {token: xoxb-guest, user: guest}
+// launcher lets the system choose each service's port, and prints it once the service is seeded.
+const launcher = `
+import { createEmulator, type SeedConfig } from "emulate";
+
+const seed: SeedConfig = {
+  tokens: { "github-test-token": { login: "maintainer", scopes: ["repo", "user"] } },
+  github: {
+    users: [{ login: "maintainer" }],
+    repos: [{ owner: "maintainer", name: "app", private: true, auto_init: true }],
+  },
+  slack: {
+    users: [{ name: "bot" }, { name: "owner" }, { name: "guest" }],
+    channels: [{ name: "general" }],
+    tokens: ["bot", "owner", "guest"].map((user: string) => ({ token: "xoxb-" + user, user })),
+  },
+};
+for (const service of ["github", "slack"] as const) {
+  const { url } = await createEmulator({ service, seed, hostname: "127.0.0.1", port: 0 });
+  console.log(new URL(url).port);
+}
 `
 
 // Emulator is a running GitHub and Slack.
@@ -61,22 +64,23 @@ func Installed(t testing.TB, parts ...string) string {
 // Start runs an emulator until the test ends.
 func Start(t testing.TB) *Emulator {
 	t.Helper()
-	dir, port := t.TempDir(), freePorts(t)
-	if err := os.WriteFile(filepath.Join(dir, "seed.yaml"), []byte(seed), 0o600); err != nil {
-		t.Fatal(err)
+	command := exec.CommandContext(t.Context(), Installed(t, "bin", "node"), "--input-type=module-typescript", "--eval", launcher)
+	command.Dir, command.Stderr = Installed(t), os.Stderr
+	stdout, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
 	}
-	command := exec.CommandContext(t.Context(), Installed(t, "bin", "node"), Installed(t, "node_modules", "emulate", "dist", "index.js"),
-		"start", "--host", "127.0.0.1", "--port", strconv.Itoa(port), "--service", "github,slack", "--seed", "seed.yaml")
-	command.Dir, command.Stderr = dir, os.Stderr
-	if err := command.Start(); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = command.Wait() })
-	e := &Emulator{GitHubURL: fmt.Sprintf("http://127.0.0.1:%d", port), SlackURL: fmt.Sprintf("http://127.0.0.1:%d/api/", port+1),
+	var githubPort, slackPort string
+	if _, err := fmt.Fscan(stdout, &githubPort, &slackPort); err != nil {
+		t.Fatalf("the emulator did not start: %v", err)
+	}
+	e := &Emulator{GitHubURL: "http://127.0.0.1:" + githubPort, SlackURL: "http://127.0.0.1:" + slackPort + "/api/",
 		GitHub: github.NewClient(nil).WithAuthToken(GitHubToken)}
-	e.GitHub.BaseURL.Scheme, e.GitHub.BaseURL.Host = "http", fmt.Sprintf("127.0.0.1:%d", port)
-	await(t, e.GitHubURL)
-	await(t, e.SlackURL)
+	e.GitHub.BaseURL.Scheme, e.GitHub.BaseURL.Host = "http", "127.0.0.1:"+githubPort
 	return e
 }
 
@@ -98,36 +102,4 @@ func (e *Emulator) Env(t testing.TB) []string {
 	_, owner := e.Slack(t, "owner")
 	return []string{"GITHUB_API_URL=" + e.GitHubURL, "GITHUB_TOKEN=" + GitHubToken, "DEBRIEF_GITHUB_REPO=" + Owner + "/" + Name,
 		"SLACK_API_URL=" + e.SlackURL, "SLACK_BOT_TOKEN=" + BotToken, "DEBRIEF_SLACK_OWNER=" + owner}
-}
-
-// freePorts returns the first of two free ports in a row.
-func freePorts(t testing.TB) int {
-	t.Helper()
-	for {
-		first, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		port := first.Addr().(*net.TCPAddr).Port
-		second, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port+1))
-		_ = first.Close()
-		if err == nil {
-			_ = second.Close()
-			return port
-		}
-	}
-}
-
-func await(t testing.TB, address string) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(50 * time.Millisecond) {
-		response, err := http.Get(address)
-		if err == nil {
-			_ = response.Body.Close()
-			return
-		}
-		if time.Now().After(deadline) {
-			t.Fatalf("the emulator did not start: %v", err)
-		}
-	}
 }

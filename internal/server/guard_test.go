@@ -110,9 +110,14 @@ func TestABodyOverTheLimitIsRefusedUnread(t *testing.T) {
 func TestEachTokenHasARateOfItsOwn(t *testing.T) {
 	c := newClient(t, func(c *config.Config) { c.Server.Rate = 1 })
 	flood := request("GET /openapi.yaml", "", "Authorization", "Bearer "+testTokens.Events)
-	c.handler.ServeHTTP(httptest.NewRecorder(), flood)
-	if got := c.expect(flood, http.StatusTooManyRequests); got.Header().Get("Retry-After") == "" {
-		t.Error("there is no Retry-After")
+	// However slow the machine, some two of these fall within a second.
+	got := httptest.NewRecorder()
+	for tries := 0; tries < 100 && got.Code == http.StatusOK; tries++ {
+		got = httptest.NewRecorder()
+		c.handler.ServeHTTP(got, flood)
+	}
+	if got.Code != http.StatusTooManyRequests || got.Header().Get("Retry-After") == "" {
+		t.Errorf("got %d with the headers %v", got.Code, got.Header())
 	}
 	c.expect(request("GET /inbox", ""), http.StatusOK)
 }
