@@ -1,13 +1,7 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"slices"
-
-	"golang.org/x/sync/errgroup"
-
-	"github.com/debrief-dev/debrief/internal/domain"
 )
 
 const revisionCursor = "revision"
@@ -40,39 +34,12 @@ func (s *Store) IfChanged(ctx context.Context, stage string, do func(since int64
 	if err := do(since); err != nil {
 		return err
 	}
+	return s.setCursor(ctx, stage, revision)
+}
+
+func (s *Store) setCursor(ctx context.Context, stage string, revision int64) error {
 	return s.do(ctx, `INSERT INTO cursors (ws, name, value) VALUES ($1, $2, $3)
 		ON CONFLICT (ws, name) DO UPDATE SET value = excluded.value`, stage, revision)
-}
-
-// TouchedSince returns the sessions whose evidence or reflection changed after a revision.
-func (s *Store) TouchedSince(ctx context.Context, revision int64) ([]string, error) {
-	return all[string](ctx, s, `SELECT id FROM sessions WHERE ws = $1 AND touched > $2 AND turn_count > 0 ORDER BY id`, revision)
-}
-
-// EachChanged gives a stage the sessions that have changed since it last
-// succeeded, a page in each transaction. After a crash it gives them again, and
-// so it does a session that changes between being read and being given.
-func (s *Store) EachChanged(ctx context.Context, stage string, do func(tx *Store, page []domain.Conversation) error) error {
-	const fewest, most = 25, 200
-	return s.IfChanged(ctx, stage, func(since int64) error {
-		ids, err := s.TouchedSince(ctx, since)
-		if err != nil {
-			return err
-		}
-		// Reading costs as much as most stages do, so the next page is read while this one is worked on.
-		var working errgroup.Group
-		for page := range slices.Chunk(ids, min(max(len(ids)/10, fewest), most)) {
-			conversations, err := s.Conversations(ctx, page)
-			if err := cmp.Or(working.Wait(), err); err != nil {
-				return err
-			}
-			working.Go(func() error { return s.Tx(ctx, func(tx *Store) error { return do(tx, conversations) }) })
-			if s.tx != nil {
-				_ = working.Wait() // A transaction has one connection. The next Wait returns the error again.
-			}
-		}
-		return working.Wait()
-	})
 }
 
 // UseSettings makes every stage start afresh if the settings, or the program, differ from last time.

@@ -9,7 +9,6 @@ import (
 	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/misses"
-	"github.com/debrief-dev/debrief/jobs/preferences"
 	"github.com/debrief-dev/debrief/pipeline/feedback"
 )
 
@@ -19,17 +18,7 @@ func Propose(ctx context.Context, w *jobs.Workspace) error {
 	if err := w.Store.UnquoteExchanges(ctx); err != nil {
 		return err
 	}
-	err := w.Store.EachChanged(ctx, "corrections", func(tx *store.Store, page []domain.Conversation) error {
-		var turns []domain.Turn
-		for _, c := range page {
-			turns = append(turns, c.Turns...)
-		}
-		if err := preferences.RecordUses(ctx, tx, gate, turns); err != nil {
-			return err
-		}
-		return scan{tx, gate, ModelName(w)}.update(ctx, page, domain.TurnIDs(turns))
-	})
-	if err != nil {
+	if err := w.UpdateViews(ctx, View(w)); err != nil {
 		return err
 	}
 	// What a model did not judge is proposed as the rules judged it.

@@ -53,7 +53,7 @@ func judge(ctx context.Context, w *jobs.Workspace, gate *feedback.Gate, model do
 	if err != nil {
 		return err
 	}
-	before, err := w.Store.TurnsBefore(ctx, turn, lookBack)
+	before, err := w.Store.TurnsBefore(ctx, turn, feedback.LookBack)
 	if err != nil {
 		return err
 	}

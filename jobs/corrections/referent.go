@@ -14,8 +14,6 @@ import (
 const (
 	viewWindow = 30 * time.Minute
 	day        = 24 * time.Hour
-	// lookBack is how many turns back the last reply may be: one that was cut short said nothing.
-	lookBack = 3
 )
 
 // Candidates returns what a turn may be correcting, given the turns before it in its session.
@@ -30,8 +28,8 @@ func Candidates(ctx context.Context, s *store.Store, turn domain.Turn, before []
 			c.Viewed[i].Job = job
 		}
 	}
-	if last := previous(before); last.ID != "" {
-		c.Previous = []domain.Referent{last}
+	if last := feedback.LastReplied(before); last.ID != "" {
+		c.Previous = []domain.Referent{Referent(last)}
 	}
 	begun, err := s.Begun(ctx, person, turn.At.Add(-7*day), turn.At)
 	for _, other := range slices.Backward(begun) {
@@ -54,13 +52,4 @@ func MayReferTo(turn, other domain.Turn) bool {
 // Referent returns a turn's reply as something to be corrected.
 func Referent(turn domain.Turn) domain.Referent {
 	return domain.Referent{ID: turn.ID, At: turn.At, Job: turn.Job, Text: turn.Answer()}
-}
-
-func previous(before []domain.Turn) domain.Referent {
-	for _, turn := range slices.Backward(before[max(0, len(before)-lookBack):]) {
-		if turn.Reply != "" {
-			return Referent(turn)
-		}
-	}
-	return domain.Referent{}
 }

@@ -7,11 +7,30 @@ import (
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/store"
+	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/preferences"
 	"github.com/debrief-dev/debrief/pipeline/feedback"
 	"github.com/debrief-dev/debrief/schemas"
 )
 
-// scan runs stage A and the rules of stage B over history.
+// View holds each session's corrections, and the turns in which a preference was exercised.
+func View(w *jobs.Workspace) jobs.View {
+	return jobs.View{Name: "corrections", Derive: func(page jobs.Page) store.Write {
+		turns := make([][]domain.Turn, len(page))
+		for i, c := range page {
+			turns[i] = c.Turns
+		}
+		gate, all := jobs.Gate(w.Config), slices.Concat(turns...)
+		return func(ctx context.Context, tx *store.Store) error {
+			if err := preferences.RecordUses(ctx, tx, gate, all); err != nil {
+				return err
+			}
+			return scan{tx, gate, ModelName(w)}.update(ctx, page, domain.TurnIDs(all))
+		}
+	}}
+}
+
+// scan runs the rules of stage B over stage A's hits in history.
 type scan struct {
 	tx    *store.Store
 	gate  *feedback.Gate
@@ -19,12 +38,8 @@ type scan struct {
 }
 
 // update makes the stored corrections of some conversations match their turns.
-func (s scan) update(ctx context.Context, page []domain.Conversation, turns []string) error {
-	sessions := make([]string, len(page))
-	for i, c := range page {
-		sessions[i] = c.ID
-	}
-	rows, err := s.tx.CorrectionsIn(ctx, sessions)
+func (s scan) update(ctx context.Context, page jobs.Page, turns []string) error {
+	rows, err := s.tx.CorrectionsIn(ctx, page.Sessions())
 	if err != nil {
 		return err
 	}
@@ -39,7 +54,7 @@ func (s scan) update(ctx context.Context, page []domain.Conversation, turns []st
 	for _, c := range page {
 		for i, turn := range c.Turns {
 			_, wasHeard := heard[turn.ID]
-			found, err := s.correction(ctx, turn, c.Turns[:i], stale[turn.ID], wasHeard)
+			found, err := s.correction(ctx, c, i, stale[turn.ID], wasHeard)
 			if err == nil && found != stale[turn.ID] && found.Turn != "" {
 				err = s.tx.SaveCorrection(ctx, found)
 			}
@@ -56,7 +71,8 @@ func (s scan) update(ctx context.Context, page []domain.Conversation, turns []st
 
 // correction returns the row that a turn should have, or the zero row. heard
 // means that the live gate has dealt with the turn, so that it proposes nothing again.
-func (s scan) correction(ctx context.Context, turn domain.Turn, before []domain.Turn, old domain.Correction, heard bool) (domain.Correction, error) {
+func (s scan) correction(ctx context.Context, in jobs.Checked, i int, old domain.Correction, heard bool) (domain.Correction, error) {
+	turn, before, found := in.Turns[i], in.Turns[:i], in.Findings[i]
 	switch {
 	case turn.Marks.Has(schemas.Outdated), turn.Blanked && !old.Lasting:
 		return domain.Correction{}, nil
@@ -65,7 +81,6 @@ func (s scan) correction(ctx context.Context, turn domain.Turn, before []domain.
 		return old, nil
 	}
 	hasModel := s.model != domain.NoModel
-	found := s.gate.Check(previous(before).Text, turn.Typed())
 	if !found.Hit || !found.Firm && !hasModel {
 		return domain.Correction{}, nil
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/tasks"
 	"github.com/debrief-dev/debrief/pipeline/effect"
+	"github.com/debrief-dev/debrief/pipeline/feedback"
 	"github.com/debrief-dev/debrief/schemas"
 )
 
@@ -56,24 +57,30 @@ func measured(e domain.Effect, sample effect.Sample) domain.Effect {
 
 // noteResults brings the record of how each turn went up to date.
 func noteResults(ctx context.Context, w *jobs.Workspace) error {
-	return w.Store.EachChanged(ctx, "results", func(tx *store.Store, page []domain.Conversation) error {
-		var turns []string
-		var results []domain.Result
-		loaded, gate := map[string][]string{}, jobs.Gate(w.Config)
-		for _, c := range page {
-			for i, result := range effect.Results(c.Turns, gate) {
-				turn := c.Turns[i]
-				if turn.Blanked && !turn.Marks.Has(schemas.Outdated) {
-					if err := tx.SetVerdict(ctx, result); err != nil {
-						return err
-					}
-					continue
+	return w.UpdateViews(ctx, jobs.View{Name: "results", Derive: func(page jobs.Page) store.Write {
+		return func(ctx context.Context, tx *store.Store) error {
+			return saveResults(ctx, tx, jobs.Gate(w.Config), page)
+		}
+	}})
+}
+
+func saveResults(ctx context.Context, tx *store.Store, gate *feedback.Gate, page jobs.Page) error {
+	var turns []string
+	var results []domain.Result
+	loaded := map[string][]string{}
+	for _, c := range page {
+		for i, result := range effect.Results(c.Turns, gate) {
+			turn := c.Turns[i]
+			if turn.Blanked && !turn.Marks.Has(schemas.Outdated) {
+				if err := tx.SetVerdict(ctx, result); err != nil {
+					return err
 				}
-				if turns = append(turns, turn.ID); result.Turn != "" {
-					results, loaded[turn.ID] = append(results, result), effect.Loaded(turn)
-				}
+				continue
+			}
+			if turns = append(turns, turn.ID); result.Turn != "" {
+				results, loaded[turn.ID] = append(results, result), effect.Loaded(turn)
 			}
 		}
-		return tx.SetResults(ctx, turns, results, loaded)
-	})
+	}
+	return tx.SetResults(ctx, turns, results, loaded)
 }

@@ -9,27 +9,28 @@ import (
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
 	"github.com/debrief-dev/debrief/internal/store"
+	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/pipeline/reflection"
 	"github.com/debrief-dev/debrief/schemas"
 )
 
 const lessonsPerSession = 5
 
-// derive replaces the notes of a page of sessions.
-func derive(ctx context.Context, tx *store.Store, page []domain.Conversation) error {
-	ids := make([]string, len(page))
-	for i, c := range page {
-		ids[i] = c.ID
-	}
-	old, err := tx.NotesOf(ctx, ids)
-	if err != nil {
-		return err
-	}
-	var fresh []domain.Note
-	for _, c := range page {
-		fresh = slices.Concat(fresh, remembered(c), reflected(c), outliving(c, old))
-	}
-	return tx.ReplaceNotes(ctx, old, fresh)
+// View holds what each session gives to memory.
+func View() jobs.View {
+	return jobs.View{Name: "notes", Derive: func(page jobs.Page) store.Write {
+		return func(ctx context.Context, tx *store.Store) error {
+			old, err := tx.NotesOf(ctx, page.Sessions())
+			if err != nil {
+				return err
+			}
+			var fresh []domain.Note
+			for _, c := range page {
+				fresh = append(fresh, slices.Concat(remembered(c.Conversation), reflected(c.Conversation), outliving(c.Conversation, old))...)
+			}
+			return tx.ReplaceNotes(ctx, old, fresh)
+		}
+	}}
 }
 
 func remembered(c domain.Conversation) (notes []domain.Note) {

@@ -21,8 +21,7 @@ import (
 // Update derives the notes of changed sessions, and proposes those that need a person.
 func Update(ctx context.Context, w *jobs.Workspace) error {
 	return w.Store.IfChanged(ctx, "note proposals", func(int64) error {
-		err := w.Store.EachChanged(ctx, "notes", func(tx *store.Store, page []domain.Conversation) error { return derive(ctx, tx, page) })
-		if err != nil {
+		if err := w.UpdateViews(ctx, View()); err != nil {
 			return err
 		}
 		return propose(ctx, w)

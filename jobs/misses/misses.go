@@ -4,69 +4,21 @@ package misses
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
-	"github.com/debrief-dev/debrief/pipeline/feedback"
 	"github.com/debrief-dev/debrief/pipeline/miss"
 )
 
 // Update finds the misses in changed sessions, groups them, and proposes what would end them.
 func Update(ctx context.Context, w *jobs.Workspace) error {
-	gate := jobs.Gate(w.Config)
-	err := w.Store.EachChanged(ctx, "misses", func(tx *store.Store, page []domain.Conversation) error {
-		return derive(ctx, tx, gate, page)
-	})
-	if err != nil {
+	if err := w.UpdateViews(ctx, View()); err != nil {
 		return err
 	}
 	return w.Store.IfChanged(ctx, "miss groups", func(int64) error {
 		return w.Store.Tx(ctx, func(tx *store.Store) error { return regroup(ctx, w, tx) })
 	})
-}
-
-// derive replaces the misses of some sessions. One that is found again keeps its group.
-func derive(ctx context.Context, tx *store.Store, gate *feedback.Gate, page []domain.Conversation) error {
-	var sessions, corrected []string
-	var found []domain.Miss
-	blanked := map[string]domain.Turn{}
-	for _, c := range page {
-		misses, turns := miss.Find(c, gate)
-		sessions, found, corrected = append(sessions, c.ID), append(found, misses...), append(corrected, turns...)
-		for _, turn := range c.Turns {
-			if turn.Blanked {
-				blanked[turn.ID] = turn
-			}
-		}
-	}
-	stored, err := tx.MissesIn(ctx, sessions)
-	if err != nil {
-		return err
-	}
-	old := make(map[string]domain.Miss, len(stored))
-	for _, m := range stored {
-		old[m.ID] = m
-		if turn, ok := blanked[m.Turn]; ok {
-			found = append(found, miss.Outlasting(m, turn)...)
-		}
-	}
-	var changed []domain.Miss
-	for _, m := range found {
-		if m.Group = old[m.ID].Group; m != old[m.ID] {
-			changed = append(changed, m)
-		}
-		delete(old, m.ID)
-	}
-	if err := tx.DeleteMisses(ctx, slices.Collect(maps.Keys(old))); err != nil {
-		return err
-	}
-	if err := tx.SaveMisses(ctx, changed); err != nil {
-		return err
-	}
-	return tx.SetCorrected(ctx, sessions, corrected)
 }
 
 func regroup(ctx context.Context, w *jobs.Workspace, tx *store.Store) error {

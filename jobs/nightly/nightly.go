@@ -15,6 +15,7 @@ import (
 	"github.com/debrief-dev/debrief/jobs/deliver"
 	"github.com/debrief-dev/debrief/jobs/effect"
 	"github.com/debrief-dev/debrief/jobs/ingest"
+	"github.com/debrief-dev/debrief/jobs/memory"
 	"github.com/debrief-dev/debrief/jobs/misses"
 	"github.com/debrief-dev/debrief/jobs/patterns"
 	"github.com/debrief-dev/debrief/jobs/recall"
@@ -101,7 +102,11 @@ func (r *Result) learn() []stage {
 		return err
 	}
 	scrub := func(ctx context.Context, w *jobs.Workspace) error { return w.Store.Scrub(ctx) }
-	return []stage{misses.Update, patterns.Update, corrections.Propose, yui.Propose, recall.Update,
+	// The later stages would each update their own view. Together, the sessions are read once.
+	views := func(ctx context.Context, w *jobs.Workspace) error {
+		return w.UpdateViews(ctx, misses.View(), patterns.View(w), corrections.View(w), memory.View(), recall.View())
+	}
+	return []stage{views, misses.Update, patterns.Update, corrections.Propose, yui.Propose,
 		compile, effect.Propose, decide.Render, send, report.Render, scrub}
 }
 

@@ -7,13 +7,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/debrief-dev/debrief/internal/config"
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/pipeline/cluster"
-	"github.com/debrief-dev/debrief/pipeline/feedback"
-	"github.com/debrief-dev/debrief/schemas"
 )
 
 // A small store is grouped whole whenever it changes. A large one compares what
@@ -26,7 +23,7 @@ const (
 
 // Update regroups the turns if they have changed.
 func Update(ctx context.Context, w *jobs.Workspace) error {
-	if err := w.Store.EachChanged(ctx, "requests", noteRequests(ctx, w)); err != nil {
+	if err := w.UpdateViews(ctx, View(w)); err != nil {
 		return err
 	}
 	return w.Store.IfChanged(ctx, "patterns", func(since int64) error {
@@ -41,47 +38,6 @@ func Update(ctx context.Context, w *jobs.Workspace) error {
 		wholeAt, _ := strconv.Atoi(fact) // Unset is zero.
 		return regroup(ctx, w, since == 0 || total <= 3*window || total >= wholeAt+wholeAt/4)
 	})
-}
-
-func noteRequests(ctx context.Context, w *jobs.Workspace) func(*store.Store, []domain.Conversation) error {
-	return func(tx *store.Store, page []domain.Conversation) error {
-		gate := jobs.Gate(w.Config)
-		var sessions []string
-		var requests []domain.Asking
-		for _, c := range page {
-			sessions, requests = append(sessions, c.ID), append(requests, requestsOf(c.Turns, gate, &w.Config.Patterns)...)
-		}
-		return tx.SetRequests(ctx, sessions, requests)
-	}
-}
-
-func requestsOf(turns []domain.Turn, gate *feedback.Gate, settings *config.Patterns) []domain.Asking {
-	var requests []domain.Asking
-	asked := cluster.Asked(turns)
-	for i, turn := range turns {
-		if asked[i] < 0 || turn.Marks.Has(schemas.Outdated) || settings.Ignores(turns[asked[i]].Prompt) || !isJob(turns, asked[i], gate) {
-			continue
-		}
-		// The work that a request led to may come only after a yes.
-		steps := turn.Steps
-		for next := i + 1; next < len(turns) && asked[next] == i; next++ {
-			steps = slices.Concat(steps, turns[next].Steps)
-		}
-		r := domain.Asking{Turn: turn.ID, Asked: turns[asked[i]].ID, At: turn.At, Steps: cluster.StepKinds(steps), Files: cluster.FileNames(steps)}
-		r.Digest = domain.Digest(r.Asked, r.Steps, r.Files, turn.Prompt, turn.Project, strconv.FormatBool(turn.Private))
-		requests = append(requests, r)
-	}
-	return requests
-}
-
-// isJob rules out a request that is outdated, or that only corrects the turn before it.
-func isJob(turns []domain.Turn, i int, gate *feedback.Gate) bool {
-	if i > 0 {
-		if found := gate.Check(turns[i-1].Answer(), turns[i].Typed()); found.Plain || (found.Hit && found.Lasting) {
-			return false
-		}
-	}
-	return !turns[i].Marks.Has(schemas.Outdated)
 }
 
 func regroup(ctx context.Context, w *jobs.Workspace, whole bool) error {

@@ -28,16 +28,19 @@ const (
 	requestTerms, answerTerms, keptTerms = 48, 32, 400
 )
 
-// Update brings the index up to date.
-func Update(ctx context.Context, w *jobs.Workspace) error {
-	return w.Store.IfChanged(ctx, stage, func(since int64) error {
-		ids, err := w.Store.TouchedSince(ctx, since)
-		if err != nil {
-			return err
+// View is the index.
+func View() jobs.View {
+	return jobs.View{Name: stage, Derive: func(page jobs.Page) store.Write {
+		var all []store.Indexed
+		for _, c := range page {
+			all = append(all, entries(c.Conversation)...)
 		}
-		return index(ctx, w, ids)
-	})
+		return func(ctx context.Context, tx *store.Store) error { return tx.SetIndexed(ctx, page.Sessions(), all) }
+	}}
 }
+
+// Update brings the index up to date.
+func Update(ctx context.Context, w *jobs.Workspace) error { return w.UpdateViews(ctx, View()) }
 
 var errBehind = errors.New("the index is behind")
 
@@ -46,7 +49,7 @@ func catchUp(ctx context.Context, w *jobs.Workspace) error {
 	const most = 10
 	err := w.Store.IfChanged(ctx, stage, func(since int64) error {
 		ids, err := w.Store.LatestTouched(ctx, since, most)
-		if err == nil {
+		if err == nil && len(ids) > 0 {
 			err = index(ctx, w, ids)
 		}
 		if err == nil && len(ids) == most {
@@ -61,24 +64,17 @@ func catchUp(ctx context.Context, w *jobs.Workspace) error {
 }
 
 func index(ctx context.Context, w *jobs.Workspace, sessions []string) error {
-	const pageSize = 500
-	for page := range slices.Chunk(sessions, pageSize) {
-		err := w.Store.Tx(ctx, func(tx *store.Store) error {
-			conversations, err := tx.ConversationTexts(ctx, page)
-			if err != nil {
-				return err
-			}
-			var all []store.Indexed
-			for _, id := range page {
-				all = append(all, entries(conversations[id])...)
-			}
-			return tx.SetIndexed(ctx, page, all)
-		})
+	return w.Store.Tx(ctx, func(tx *store.Store) error {
+		conversations, err := tx.ConversationTexts(ctx, sessions)
 		if err != nil {
 			return err
 		}
-	}
-	return nil
+		var all []store.Indexed
+		for _, id := range sessions {
+			all = append(all, entries(conversations[id])...)
+		}
+		return tx.SetIndexed(ctx, sessions, all)
+	})
 }
 
 func entries(c domain.Conversation) []store.Indexed {

@@ -136,6 +136,7 @@ func (c *compiler) prepare(ctx context.Context, since int64) (err error) {
 	if c.touched, err = c.w.Store.TouchedSince(ctx, since); err != nil {
 		return err
 	}
+	slices.Sort(c.touched)
 	c.pool, err = recentRequests(ctx, c.w)
 	return err
 }

@@ -21,9 +21,9 @@ const (
 	lookAhead = 12
 )
 
-// Find returns a conversation's misses, and the turns that the next prompt plainly corrected.
-func Find(c domain.Conversation, gate *feedback.Gate) (misses []domain.Miss, corrected []string) {
-	remarks, corrected := corrections(c.Turns, gate)
+// Find returns a conversation's misses, given stage A's finding on each of its turns.
+func Find(c domain.Conversation, findings []feedback.Finding) (misses []domain.Miss) {
+	remarks := corrections(c.Turns, findings)
 	lessons := whatDidnt(c)
 	for i, turn := range c.Turns {
 		if turn.Blanked || turn.Marks.Has(schemas.Outdated) {
@@ -43,17 +43,14 @@ func Find(c domain.Conversation, gate *feedback.Gate) (misses []domain.Miss, cor
 			misses = append(misses, placed(m, turn, m.Signature))
 		}
 	}
-	return misses, corrected
+	return misses
 }
 
-// corrections returns stage A's hits by the turn's index, and the turns that they plainly corrected.
-func corrections(turns []domain.Turn, gate *feedback.Gate) (remarks map[int]domain.Miss, corrected []string) {
-	remarks = map[int]domain.Miss{}
-	for i, turn := range turns {
-		found := gate.Check(replyBefore(turns, i), turn.Typed())
-		if i > 0 && (found.Plain || (turn.Blanked && turns[i-1].Corrected)) {
-			corrected = append(corrected, turns[i-1].ID)
-		}
+// corrections returns stage A's hits by the turn's index.
+func corrections(turns []domain.Turn, findings []feedback.Finding) map[int]domain.Miss {
+	remarks := map[int]domain.Miss{}
+	for i, found := range findings {
+		turn := &turns[i]
 		isClear := found.Plain || found.Lasting
 		if !found.Hit || (i == 0 && !isClear) || turn.Marks.Has(schemas.Outdated) {
 			continue
@@ -68,22 +65,12 @@ func corrections(turns []domain.Turn, gate *feedback.Gate) (remarks map[int]doma
 		}
 		remarks[i] = m
 	}
-	return remarks, corrected
+	return remarks
 }
 
 func placed(m domain.Miss, turn domain.Turn, name string) domain.Miss {
 	m.ID, m.Turn, m.At, m.User, m.Job, m.Private = domain.Digest(turn.ID, name), turn.ID, turn.At, turn.User, turn.Job, !turn.Shareable()
 	return m
-}
-
-// replyBefore returns what the agent last said. A turn that was cut short may have said nothing.
-func replyBefore(turns []domain.Turn, i int) string {
-	for _, turn := range slices.Backward(turns[max(0, i-3):i]) {
-		if turn.Reply != "" {
-			return turn.Answer()
-		}
-	}
-	return ""
 }
 
 // remark returns a short prompt whole, and a long one from the sentence that corrects, without what is pasted after it.

@@ -29,7 +29,8 @@ func conversation(n int, turns []domain.Turn) domain.Conversation {
 func groupsOf(sessions ...[]domain.Turn) []domain.MissGroup {
 	var all []domain.Miss
 	for n, turns := range sessions {
-		found, _ := Find(conversation(n, turns), gate)
+		c := conversation(n, turns)
+		found := Find(c, gate.CheckTurns(c.Turns))
 		all = append(all, found...)
 	}
 	Assign(all)
@@ -95,12 +96,12 @@ func TestAModelsAccountNamesTheCauseWhileItsTurnStands(t *testing.T) {
 	c := conversation(0, []domain.Turn{said("Deploy it", schemas.Failure), said("List the pods")})
 	c.Reflection = &domain.Reflection{Model: "openai:test", Verdicts: map[string]domain.Verdict{"s0/t0": domain.Failed}}
 	c.Reflection.WhatDidnt = []schemas.Claim{{Text: "It deployed to production.", Turns: []string{"s0/t0"}}, {Text: "It listed one namespace.", Turns: []string{"s0/t1"}}}
-	found, _ := Find(c, gate)
+	found := Find(c, gate.CheckTurns(c.Turns))
 	if len(found) != 2 || found[0].Kind != domain.MissFailure || found[0].Cause != "It deployed to production." || !found[1].Kind.Inferred() {
 		t.Errorf("got %+v", found)
 	}
 	c.Turns[0].Marks = nil
-	if found, _ = Find(c, gate); len(found) != 1 || found[0].Turn != "s0/t1" {
+	if found = Find(c, gate.CheckTurns(c.Turns)); len(found) != 1 || found[0].Turn != "s0/t1" {
 		t.Errorf("the claim outlived its ❌: %+v", found)
 	}
 }
