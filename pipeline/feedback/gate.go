@@ -6,8 +6,6 @@ package feedback
 import (
 	"slices"
 	"strings"
-
-	"github.com/debrief-dev/debrief/internal/words"
 )
 
 // Extra is what a user adds to the built-in markers.
@@ -51,20 +49,34 @@ const PreviousReply = "the previous reply"
 // A weak marker, or a claim that the last reply was wrong, counts only within this many tokens of the start.
 const opening = 80
 
-// Check reads what a person typed after the agent's reply, which may be empty.
-func (g *Gate) Check(reply, prompt string) Finding { return g.read(prompt).check(reply) }
+// markers are the lists of which one phrase can make a hit, the firmest first.
+var markers = []list{plain, lasting, pointed, directive, corrective, refusal, hint}
 
-func (m message) check(reply string) Finding {
-	for _, in := range []list{plain, lasting, pointed, directive, corrective, refusal, hint, doubt} {
+// Check reads what a person typed after the agent's reply, which may be empty.
+func (g *Gate) Check(reply, prompt string) Finding {
+	m := g.read(prompt)
+	marker, about := m.marked(reply)
+	if about == "" {
+		marker, about = g.implied(m, reply)
+	}
+	if about == "" {
+		return Finding{}
+	}
+	return Finding{Hit: true, Marker: m.quote(marker), Referent: about, Sentence: m.span(m.sentence(m.sentenceOf(marker))),
+		Firm:  isOutright(marker.list) || marker.list == directive || slices.Contains(markers, marker.list) && m.has(habit),
+		Plain: reply != "" && m.isPlain(reply), Lasting: len(m.lastingSentences(false)) > 0}
+}
+
+// marked returns the firmest marker that has a referent.
+func (m message) marked(reply string) (marker mention, about string) {
+	for _, in := range markers {
 		for _, marker := range m.all(in) {
 			if about := m.referentOf(marker, reply); about != "" {
-				return Finding{Hit: true, Marker: m.quote(marker), Referent: about, Firm: !isWeak(in) || in == directive || in != doubt && m.has(habit),
-					Sentence: m.span(m.sentence(m.sentenceOf(marker))),
-					Plain:    reply != "" && m.isPlain(reply), Lasting: len(m.lastingSentences(false)) > 0}
+				return marker, about
 			}
 		}
 	}
-	return Finding{}
+	return mention{}, ""
 }
 
 // referentOf returns what ties a marker to the agent's output, or "" if nothing does.
@@ -72,14 +84,12 @@ func (m message) referentOf(marker mention, reply string) string {
 	sentence := m.inSentence(m.sentenceOf(marker))
 	named := slices.Concat(sentence.all(recurring), sentence.all(referent))
 	switch {
-	case isWeak(marker.list) && (marker.from > opening || reply == "" && !sentence.has(recurring)):
+	case !isOutright(marker.list) && (marker.from > opening || reply == "" && !sentence.has(recurring)):
 		return ""
 	case marker.list == refusal && asksSomething(reply):
 		return ""
 	case marker.list == corrective && m.tokens[marker.from].asks && marker.from > opening/4:
 		return "" // Deep in a question, it is about a supposed case.
-	case marker.list == doubt:
-		return m.doubted(marker, reply)
 	case len(named) > 0:
 		return m.quote(named[0])
 	case marker.list == corrective:
@@ -90,48 +100,8 @@ func (m message) referentOf(marker mention, reply string) string {
 	return PreviousReply
 }
 
-// isWeak is true of the lists whose phrases correct nothing unless a reply came before them.
-func isWeak(in list) bool { return in != plain && in != lasting && in != pointed }
-
-// doubted returns the piece of work that an early statement has a doubt about, if it names one.
-func (m message) doubted(marker mention, reply string) string {
-	if m.tokens[marker.from].asks || marker.from > opening/2 {
-		return ""
-	}
-	n := m.sentenceOf(marker)
-	if named := m.inSentence(n).all(recurring, work); len(named) > 0 {
-		return m.quote(named[0])
-	}
-	from, to := m.sentence(n)
-	for _, t := range m.tokens[from:to] {
-		if t.word == quoted || strings.ContainsAny(t.word, "._/") {
-			return m.text[t.start:t.end]
-		}
-	}
-	if asksSomething(reply) {
-		return "" // An answer shares the question's words.
-	}
-	return m.sharedWord(marker, reply)
-}
-
-// sharedWord returns a word of the marker's sentence that the reply has too.
-func (m message) sharedWord(marker mention, reply string) string {
-	const shortest = 4
-	reply = strings.ToLower(reply[max(0, len(reply)-readLimit):])
-	for i, t := range m.tokens {
-		if t.sentence != m.sentenceOf(marker) || i >= marker.from && i < marker.to {
-			continue
-		}
-		word := strings.ToLower(strings.Trim(m.text[t.start:t.end], "`\"'"))
-		if i > 0 && isUnspaced(t.first()) {
-			word = m.text[m.tokens[i-1].start:t.end]
-		}
-		if len(word) >= shortest && !words.IsStop(t.word) && strings.Contains(reply, strings.TrimSuffix(word, "s")) {
-			return word
-		}
-	}
-	return ""
-}
+// isOutright is true of the lists whose phrases correct even when no reply came before them.
+func isOutright(in list) bool { return in == plain || in == lasting || in == pointed }
 
 func (m message) isPlain(reply string) bool {
 	if said := m.all(plain); len(said) > 0 && said[0].from <= opening/2 {

@@ -193,6 +193,6 @@ func BenchmarkGate(b *testing.B) {
 
 func BenchmarkGateFirstUse(b *testing.B) {
 	for b.Loop() {
-		loadMarkers()
+		loadMarkers("en", "de", "es", "fr")
 	}
 }

@@ -2,7 +2,9 @@ package feedback
 
 import (
 	"embed"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -20,8 +22,6 @@ const (
 	pointed    list = "pointed"
 	hint       list = "hint"
 	corrective list = "corrective"
-	doubt      list = "doubt"
-	work       list = "work"
 	refusal    list = "refusal"
 	referent   list = "referent"
 	directive  list = "directive"
@@ -53,6 +53,8 @@ const (
 	forgetVerb list = "forget_verb"
 	keeping    list = "keeping"
 	dropping   list = "dropping"
+	work       list = "work"
+	statement  list = "statement"
 )
 
 // language is one file of markers.
@@ -65,18 +67,35 @@ type language struct {
 var markerFiles embed.FS
 
 // index finds phrases by their first word.
-type index map[string][]*phrase
+type index map[string][]entry
 
-var builtIn = sync.OnceValue(loadMarkers)
+// entry is a phrase, and the option of its first slot that starts with the word.
+type entry struct {
+	*phrase
+	option string
+}
 
-func loadMarkers() index {
-	phrases := index{}
-	files, _ := markerFiles.ReadDir("markers")
-	for _, file := range files {
+// Languages that are written without spaces load only once a message has their script.
+var (
+	spaced   = sync.OnceValue(func() index { return loadMarkers("en", "de", "es", "fr") })
+	unspaced = sync.OnceValue(func() index { return loadMarkers("zh", "ja") })
+)
+
+func builtIn(t token) index {
+	if isUnspaced(t.first()) {
+		return unspaced()
+	}
+	return spaced()
+}
+
+func loadMarkers(languages ...string) index {
+	const wordsInEach = 400
+	phrases := make(index, wordsInEach*len(languages))
+	for _, name := range languages {
 		var l language
-		data, _ := markerFiles.ReadFile("markers/" + file.Name())
-		if err := toml.Unmarshal(data, &l); err != nil {
-			panic(fmt.Sprintf("%s: %v", file.Name(), err)) // The files are part of the program.
+		data, err := markerFiles.ReadFile("markers/" + name + ".toml")
+		if err = errors.Join(err, toml.Unmarshal(data, &l)); err != nil {
+			panic(fmt.Sprintf("%s.toml: %v", name, err)) // The files are part of the program.
 		}
 		phrases.add(l)
 	}
@@ -84,130 +103,16 @@ func loadMarkers() index {
 }
 
 func (x index) add(l language) {
-	r := parser{l.Classes, map[string]slot{}}
-	for in, texts := range l.Phrases {
-		for _, text := range texts {
-			p := r.phrase(text, in)
+	for _, in := range slices.Sorted(maps.Keys(l.Phrases)) {
+		for _, text := range l.Phrases[in] {
+			p := parsePhrase(text, in, l.Classes)
 			if len(p.slots) == 0 || p.slots[0].absent {
 				continue
 			}
-			for word := range p.slots[0].options {
-				x[word] = append(x[word], &p)
+			for _, option := range p.slots[0].options {
+				word, _, _ := strings.Cut(option, "_")
+				x[word] = append(x[word], entry{p, option})
 			}
 		}
 	}
-}
-
-// mention is a phrase found in a message, at tokens[from:to].
-type mention struct {
-	list     list
-	from, to int
-}
-
-// message is a person's own words, with the phrases in them in order.
-type message struct {
-	text     string
-	tokens   []token
-	mentions []mention
-}
-
-func (g *Gate) read(prompt string) message {
-	m := message{text: ownWords(prompt)}
-	m.tokens = tokenize(m.text)
-	for at := range m.tokens {
-		for _, phrases := range [...]index{builtIn(), g.extra} {
-			for _, p := range phrases[m.tokens[at].word] {
-				if end := p.match(m.tokens, at); end >= 0 {
-					m.note(mention{p.list, at, end})
-				}
-			}
-		}
-	}
-	m.dropIgnored()
-	return m
-}
-
-func (m *message) note(found mention) {
-	m.mentions = append(m.mentions, found)
-	// A clause still opens after "ok" or "please".
-	if first := m.tokens[found.from]; found.list == filler && found.to < len(m.tokens) {
-		next := &m.tokens[found.to]
-		next.opens, next.leads = next.opens || first.opens, next.leads || first.leads
-	}
-}
-
-// dropIgnored removes the markers that start within a harmless phrase, such as the "no" of "no errors".
-func (m *message) dropIgnored() {
-	for _, harmless := range m.all(ignored) {
-		m.mentions = slices.DeleteFunc(m.mentions, func(found mention) bool {
-			isMarker := slices.Contains([]list{plain, pointed, hint, corrective, doubt, refusal, directive, lasting, forgetting}, found.list)
-			return isMarker && found.from >= harmless.from && found.from < harmless.to
-		})
-	}
-}
-
-// all returns the mentions of any of the lists, the longest first where several start together.
-func (m message) all(lists ...list) (found []mention) {
-	for _, candidate := range m.mentions {
-		if slices.Contains(lists, candidate.list) {
-			found = append(found, candidate)
-		}
-	}
-	slices.SortStableFunc(found, func(a, b mention) int {
-		if a.from != b.from {
-			return a.from - b.from
-		}
-		return b.to - a.to
-	})
-	return found
-}
-
-func (m message) has(lists ...list) bool {
-	return slices.ContainsFunc(m.mentions, func(found mention) bool { return slices.Contains(lists, found.list) })
-}
-
-// inSentence returns the message with only one sentence's mentions.
-func (m message) inSentence(sentence int) message {
-	m.mentions = slices.DeleteFunc(slices.Clone(m.mentions), func(found mention) bool { return m.sentenceOf(found) != sentence })
-	return m
-}
-
-func (m message) sentenceOf(found mention) int { return m.tokens[found.from].sentence }
-
-// span returns the words from one token up to another as they were typed, with the punctuation that ends them.
-func (m message) span(from, to int) string {
-	end := len(m.text)
-	if to < len(m.tokens) {
-		end = m.tokens[to].start
-	}
-	said := m.text[m.tokens[from].start:m.tokens[to-1].end]
-	ending, _, _ := strings.Cut(m.text[m.tokens[to-1].end:end], "\n")
-	if i := strings.IndexFunc(ending, func(r rune) bool { return !strings.ContainsRune(").!?。！？", r) }); i >= 0 {
-		ending = ending[:i]
-	}
-	return said + ending
-}
-
-// sentence returns the range of a sentence's tokens.
-func (m message) sentence(n int) (from, to int) {
-	from = slices.IndexFunc(m.tokens, func(t token) bool { return t.sentence == n })
-	for to = from; to < len(m.tokens) && m.tokens[to].sentence == n; {
-		to++
-	}
-	return from, to
-}
-
-// after returns where a run of the lists' phrases ends, if one starts at a token.
-func (m message) after(at int, lists ...list) int {
-	for _, found := range m.all(lists...) {
-		if found.from <= at && found.to > at {
-			at = found.to
-		}
-	}
-	return at
-}
-
-// quote returns the words of a mention as they were typed.
-func (m message) quote(found mention) string {
-	return strings.ToLower(m.text[m.tokens[found.from].start:m.tokens[found.to-1].end])
 }

@@ -1,7 +1,6 @@
 package feedback
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -15,8 +14,8 @@ type phrase struct {
 
 // slot is one place in a phrase.
 type slot struct {
-	// options maps a first word to the ways in which it may go on.
-	options map[string][][]string
+	// options are folded words, joined by "_" where there are several.
+	options []string
 	suffix  string
 	// gap stands for a few words of the same clause.
 	gap bool
@@ -28,69 +27,65 @@ type slot struct {
 
 const longestGap = 6
 
-// parser reads one language's phrases, and remembers the slots that they share.
-type parser struct {
-	classes map[string]string
-	slots   map[string]slot
-}
-
-func (r parser) phrase(text string, in list) phrase {
-	p := phrase{list: in}
+// parsePhrase runs for every phrase at each start of the hook, so it cuts the text up and builds little.
+func parsePhrase(text string, in list, classes map[string]string) *phrase {
+	p := &phrase{list: in, slots: make([]slot, 0, strings.Count(text, " ")+1)}
 	for field := range strings.FieldsSeq(text) {
-		switch field {
-		case "^":
+		switch {
+		case field == "^":
 			p.opens = true
-		case "^^":
+		case field == "^^":
 			p.leads = true
-		case "$":
+		case field == "$":
 			p.closes = true
-		case "?":
+		case field == "?":
 			p.asks = true
-		case "*", ",":
+		case field == "*" || field == ",":
 			p.slots = append(p.slots, slot{gap: field == "*", comma: field == ","})
+		case field[0] == '-':
+			p.slots = append(p.slots, slot{suffix: field[1:]})
 		default:
 			options, absent := strings.CutPrefix(field, "!")
-			s, known := r.slots[options]
-			if !known {
-				s = r.slot(options)
-				r.slots[options] = s
-			}
-			s.absent = absent
-			p.slots = append(p.slots, s)
+			p.slots = append(p.slots, slot{options: appendOptions(nil, options, classes), absent: absent})
 		}
 	}
 	return p
 }
 
-func (r parser) slot(text string) slot {
-	if suffix, ok := strings.CutPrefix(text, "-"); ok {
-		return slot{suffix: suffix}
-	}
-	s := slot{options: map[string][][]string{}}
-	var options []string
+func appendOptions(options []string, text string, classes map[string]string) []string {
+	options = slices.Grow(options, strings.Count(text, "|")+1)
 	for option := range strings.SplitSeq(text, "|") {
-		options = append(options, strings.Split(cmp.Or(r.classes[option], option), "|")...)
-	}
-	// The longest option is tried first.
-	slices.SortStableFunc(options, func(a, b string) int { return len(b) - len(a) })
-	for _, option := range options {
-		var words []string
-		for _, t := range tokenize(strings.ReplaceAll(option, "_", " ")) {
-			words = append(words, t.word)
-		}
-		if len(words) > 0 {
-			s.options[words[0]] = append(s.options[words[0]], words[1:])
+		if members, isClass := classes[option]; isClass {
+			options = appendOptions(options, members, nil)
+		} else if option = spelled(option); option != "" {
+			options = append(options, option)
 		}
 	}
-	return s
+	return options
+}
+
+// spelled returns an option as a message's tokens would have it.
+func spelled(option string) string {
+	if !strings.ContainsFunc(option, func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' && r != '\'' }) {
+		return strings.ReplaceAll(option, "'", "")
+	}
+	var words []string
+	for _, t := range tokenize(strings.ReplaceAll(option, "_", " ")) {
+		words = append(words, t.word)
+	}
+	return strings.Join(words, "_")
 }
 
 // match returns where the phrase ends if it starts at a token, and otherwise -1.
-func (p *phrase) match(tokens []token, at int) int {
-	if first := tokens[at]; p.opens && !first.opens || p.leads && !first.leads || p.asks && !first.asks {
+func (e entry) match(tokens []token, at int) int {
+	if first := &tokens[at]; e.opens && !first.opens || e.leads && !first.leads || e.asks && !first.asks {
 		return -1
 	}
-	return p.matchSlots(p.slots, tokens, at, at)
+	n := taken(e.option, tokens[at:])
+	if n == 0 {
+		return -1
+	}
+	return e.matchSlots(e.slots[1:], tokens, at, at+n)
 }
 
 func (p *phrase) matchSlots(slots []slot, tokens []token, start, at int) int {
@@ -130,13 +125,12 @@ func (s slot) lengths(clause []token, lengths []int) []int {
 			lengths = append(lengths, 1)
 		}
 	default:
-		for _, rest := range s.options[clause[0].word] {
-			n := len(rest)
-			if n < len(clause) && slices.EqualFunc(rest, clause[1:n+1], func(word string, t token) bool { return word == t.word }) &&
-				!slices.ContainsFunc(clause[:n], func(t token) bool { return t.closes }) {
-				lengths = append(lengths, n+1)
+		for _, option := range s.options {
+			if n := taken(option, clause); n > 0 {
+				lengths = append(lengths, n)
 			}
 		}
+		slices.SortFunc(lengths, func(a, b int) int { return b - a })
 	}
 	if !s.absent {
 		return lengths
@@ -145,4 +139,22 @@ func (s slot) lengths(clause []token, lengths []int) []int {
 		return nil
 	}
 	return append(lengths, 0)
+}
+
+// taken returns how many tokens an option takes from the start of a clause, or 0 if it is not there.
+func taken(option string, clause []token) int {
+	for n, t := range clause {
+		if option == "" || option[0] != t.word[0] {
+			break
+		}
+		rest, found := strings.CutPrefix(option, t.word)
+		if found && rest == "" {
+			return n + 1
+		}
+		if !found || rest[0] != '_' || t.closes {
+			break
+		}
+		option = rest[1:]
+	}
+	return 0
 }

@@ -118,7 +118,7 @@ func quotationLength(rest string, opener rune) int {
 }
 
 func isLetter(r rune) bool {
-	return (unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)) && !isUnspaced(r)
+	return !isUnspaced(r) && (unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r))
 }
 
 func isUnspaced(r rune) bool {
@@ -127,6 +127,9 @@ func isUnspaced(r rune) bool {
 
 // fold drops case, accents and apostrophes, which people type or leave out as they please.
 func fold(word string) string {
+	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf || r == '\'' || r == '`' }) {
+		return strings.ToLower(word)
+	}
 	return strings.Map(func(r rune) rune {
 		if r == '\'' || r == '`' || r == '’' || r == '´' || r >= 0x300 && r <= 0x36F {
 			return -1
