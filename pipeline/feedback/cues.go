@@ -18,9 +18,9 @@ type cue struct {
 
 // cues has the heaviest first.
 var cues = []cue{
-	{"challenge", 19}, {"hesitation", 17}, {"undoing", 13}, {"denial", 12}, {"trouble", 11}, {"expectation", 9},
-	{"degree", 7}, {"contrast", 6}, {"persistence", 6}, {"observation", 5},
-	{"supposition", -6}, {"further", -7}, {"order", -10}, {"assent", -14}, {"aside", -20},
+	{challenge, 19}, {hesitation, 17}, {undoing, 13}, {denial, 12}, {trouble, 11}, {expectation, 9},
+	{degree, 7}, {contrast, 6}, {persistence, 6}, {observation, 5},
+	{supposition, -6}, {further, -7}, {order, -10}, {assent, -14}, {aside, -20},
 }
 
 // The weights of a conversation's shape.
@@ -30,7 +30,6 @@ const (
 	answersQuestion  = -5
 	saysNoToQuestion = -10
 	hasNoReferent    = -3
-	isSmallTalk      = -10
 	enough           = 0
 )
 
@@ -50,7 +49,9 @@ func (g *Gate) implied(m message, reply string) (marker mention, about string) {
 	if about = m.subject(marker, reply); about == "" {
 		about, weight = PreviousReply, weight+hasNoReferent
 	}
-	if weight < enough || weight+isSmallTalk < enough && !m.has(work) && !g.reportsWork(reply) {
+	// In small talk, most trouble is in the person's life. Only what is aimed at the speaker counts.
+	isAimed := marker.list == challenge || marker.list == hesitation || marker.list == denial && m.inSentence(m.sentenceOf(marker)).has(referent)
+	if weight < enough || !isAimed && !m.has(work) && !g.reportsWork(reply) {
 		return mention{}, ""
 	}
 	return marker, about

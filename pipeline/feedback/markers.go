@@ -53,8 +53,24 @@ const (
 	forgetVerb list = "forget_verb"
 	keeping    list = "keeping"
 	dropping   list = "dropping"
-	work       list = "work"
-	statement  list = "statement"
+
+	work        list = "work"
+	challenge   list = "challenge"
+	hesitation  list = "hesitation"
+	undoing     list = "undoing"
+	denial      list = "denial"
+	trouble     list = "trouble"
+	expectation list = "expectation"
+	degree      list = "degree"
+	contrast    list = "contrast"
+	persistence list = "persistence"
+	observation list = "observation"
+	supposition list = "supposition"
+	further     list = "further"
+	order       list = "order"
+	assent      list = "assent"
+	aside       list = "aside"
+	statement   list = "statement"
 )
 
 // language is one file of markers.
