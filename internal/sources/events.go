@@ -93,7 +93,7 @@ func fromTurnEvent(event schemas.Event, session string, reactions schemas.Reacti
 		turn.Prompt = ""
 	}
 	for _, step := range event.Steps {
-		turn.Steps = append(turn.Steps, domain.Step{Tool: step.Tool, Input: step.Input, OK: step.OK == nil || *step.OK, Output: step.Output})
+		turn.Steps = append(turn.Steps, domain.Step{Tool: step.Tool, Input: eventInput(step.Tool, step.Input), OK: step.OK == nil || *step.OK, Output: step.Output})
 	}
 	if turn.Prompt != "" || turn.Reply != "" {
 		evidence.Turns = []domain.Turn{turn}
@@ -127,3 +127,15 @@ func (r eventReader) add(data []byte) error {
 }
 
 func (eventReader) finish() {}
+
+// eventInput reduces a shell or edit call that a host passed on raw to its command line or its paths.
+func eventInput(tool, input string) string {
+	var a arguments
+	switch {
+	case tool == "apply_patch":
+		return cmp.Or(patchedFiles(input), input)
+	case !strings.HasPrefix(input, "{") || decode([]byte(input), &a) != nil:
+		return input
+	}
+	return cmp.Or(string(a.Command), string(a.Cmd), a.FilePath, input)
+}

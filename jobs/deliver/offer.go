@@ -14,6 +14,7 @@ import (
 	"github.com/debrief-dev/debrief/internal/redact"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/decide"
+	"github.com/debrief-dev/debrief/pipeline/skill"
 	"github.com/debrief-dev/debrief/writers/branch"
 	"github.com/debrief-dev/debrief/writers/github"
 )
@@ -46,6 +47,25 @@ func proposedText(p domain.Proposal) string {
 	return p.Text
 }
 
+// withoutQuotes returns a proposal less the lines that repeat what one conversation said or ran.
+func withoutQuotes(p domain.Proposal) domain.Proposal {
+	var quotes []string
+	draft := *p.Draft
+	draft.Steps = nil
+	for _, trace := range p.Draft.Steps {
+		if trace.Quotes {
+			quotes = append(quotes, trace.Text)
+		} else {
+			draft.Steps = append(draft.Steps, trace)
+		}
+	}
+	if len(quotes) > 0 {
+		p.Text, p.Draft = skill.Strike(p.Text, quotes), &draft
+		p.Why += " Quotes are off, so pitfalls that repeat a conversation are left out; the local draft has them."
+	}
+	return p
+}
+
 // evidenceOf reads the turns behind a proposal that other people may see.
 func evidenceOf(ctx context.Context, w *jobs.Workspace, p domain.Proposal) (evidence github.Evidence, err error) {
 	if evidence.Turns, err = shareable(ctx, w, p.Evidence); err != nil || p.Draft == nil {
@@ -60,13 +80,13 @@ func evidenceOf(ctx context.Context, w *jobs.Workspace, p domain.Proposal) (evid
 }
 
 func skillOffer(settings *config.Config, p domain.Proposal, evidence github.Evidence) offer {
-	skill := skillFile(settings, p)
+	file := skillFile(settings, p)
 	o := offer{text: github.SkillText(p, evidence), quoted: evidence.Quotable()}
 	o.change = branch.Change{Branch: branchOf(p.ID), Message: o.text.Title,
-		Files: []branch.File{{Path: skill, Content: proposedText(p), Base: p.Draft.Base}}}
+		Files: []branch.File{{Path: file, Content: proposedText(p), Base: p.Draft.Base}}}
 	// The cases may quote any of the evidence, so one private turn keeps them all at home.
 	if evidence.Quotes && p.Draft.Evals != "" && proposedText(p) != "" && len(evidence.Turns) == len(p.Evidence) {
-		o.change.Files = append(o.change.Files, branch.File{Path: path.Join(path.Dir(skill), "evals", "evals.json"), Content: p.Draft.Evals})
+		o.change.Files = append(o.change.Files, branch.File{Path: path.Join(path.Dir(file), "evals", "evals.json"), Content: p.Draft.Evals})
 	}
 	return o
 }

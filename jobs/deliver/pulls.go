@@ -34,7 +34,9 @@ func (r *repository) pullParcels(ctx context.Context, actions map[string]domain.
 		evidence.Quotes = true
 		version := skillOffer(r.w.Config, p, evidence).version() + r.w.Config.GitHub.Quotes
 		next, err := r.pullParcel(ctx, p.ID, version, actions[p.ID], func(_ context.Context, quotes bool) (offer, error) {
-			evidence.Quotes = quotes
+			if evidence.Quotes = quotes; !quotes {
+				return skillOffer(r.w.Config, withoutQuotes(p), evidence), nil
+			}
 			return skillOffer(r.w.Config, p, evidence), nil
 		})
 		if err != nil {

@@ -42,7 +42,7 @@ func withLiveSkill(t *testing.T, more ...domain.Turn) *jobs.Workspace {
 
 func TestASkillThatIsNeverLoadedGetsTheRequestsWords(t *testing.T) {
 	offered, err := Redescribe(t.Context(), withLiveSkill(t), "docs", []string{"s0/t1", "s1/t1"})
-	if err != nil || len(offered) != 1 || !strings.Contains(offered[0].Draft.Description, "Builds docs. Also use when the user asks something like “publish the docs site”") {
+	if err != nil || len(offered) != 1 || !strings.Contains(offered[0].Draft.Description, "Builds docs. Also use when asked to publish the docs site.") {
 		t.Fatalf("%v, %+v", err, offered)
 	}
 }

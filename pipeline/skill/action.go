@@ -1,14 +1,9 @@
 package skill
 
 import (
-	"encoding/json"
-	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 )
@@ -25,7 +20,7 @@ const (
 // action is one thing that the agent did. A shell step may hold several.
 type action struct {
 	kind kind
-	// words are a command's words, a file's path, or a tool's arguments.
+	// words are a command's words, a file's path, or a tool's input.
 	words []string
 	// head is the program and the plain words after it. Its first depth words name the action.
 	head  []string
@@ -40,35 +35,47 @@ type action struct {
 
 func (a action) key() string { return strings.Join(a.head[:a.depth], " ") }
 
+// sameAs reports whether other, whose key was not refined, is this action.
+func (a action) sameAs(other action) bool {
+	return len(other.head) >= a.depth && slices.Equal(other.head[:a.depth], a.head[:a.depth])
+}
+
 // isCheck reports whether the action tests the work and does not advance it.
-func (a action) isCheck() bool { return a.named(checkWords) && !a.named(" fix ") }
+func (a action) isCheck() bool {
+	return a.kind != call && a.named(isCheckWord) && !a.named(func(name string) bool { return name == "fix" })
+}
 
 // isChore reports whether the action checks or tidies, as one does after any change.
 func (a action) isChore() bool {
-	return a.named(checkWords + "fmt gofmt format prettier tidy install ")
+	return a.kind != call && (a.named(isCheckWord) || a.named(isTidyWord))
 }
 
-// fetches reports whether the action only looks at GitHub. That is a step, as its address is worth knowing, but no skill.
+// fetches reports whether the action only looks something up on GitHub or in a plug-in. That is a step, but no skill.
 func (a action) fetches() bool {
-	writes := slices.ContainsFunc(a.words, func(word string) bool { return has(" -f -F -X --field --method ", word) })
-	return a.head[0] == "gh" && a.depth > 1 && ((a.head[1] == "api" && !writes) || has(" view list diff checks status ", a.head[a.depth-1]))
-}
-
-func (a action) named(list string) bool {
-	names := strings.FieldsFunc(strings.ToLower(a.key()), func(r rune) bool { return !isWordRune(r) })
-	if a.head[0] == "curl" && len(a.head) > 1 {
-		names = strings.Split(a.head[1], "/")
+	if strings.HasPrefix(a.key(), "gh api") {
+		return !a.holds("-f", "-F", "-X", "--field", "--method")
 	}
-	return a.kind != edit && a.head[0] != "git" && slices.ContainsFunc(names, func(name string) bool { return has(list, name) })
+	return (a.head[0] == "gh" || strings.HasPrefix(a.head[0], "mcp__")) && a.named(isLookUpWord)
 }
 
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func (a action) editsCode() bool { return a.kind == edit && isSourceType(path.Ext(a.key())) }
 
-func actionsOf(turn domain.Turn) []action {
-	var actions []action
+func (a action) named(is func(string) bool) bool {
+	name := a.key()
+	if a.head[0] == "curl" && len(a.head) > 1 {
+		name = path.Base(a.head[1])
+	}
+	return a.kind != edit && a.head[0] != "git" && slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(name), isSeparator), is)
+}
+
+func (a action) holds(words ...string) bool {
+	return slices.ContainsFunc(a.words, func(word string) bool { return slices.Contains(words, word) })
+}
+
+func actionsOf(turn domain.Turn) (actions []action) {
 	for i, step := range turn.Steps {
-		taken := stepActions(step.Tool, relative(step.Input, turn.Project))
-		if step.Refused || slices.ContainsFunc(taken, func(a action) bool { return dictated(a, turn, i) }) {
+		taken := stepActions(step, turn.Project)
+		if slices.ContainsFunc(taken, func(a action) bool { return dictated(a, turn, i) }) {
 			continue
 		}
 		for _, a := range taken {
@@ -102,86 +109,59 @@ func dictated(a action, turn domain.Turn, step int) bool {
 	return false
 }
 
-func stepActions(tool, input string) (actions []action) {
-	switch name := strings.ToLower(tool); {
-	case name == "" || has(lookTools, name):
-	case has(shellTools, name):
+func stepActions(step domain.Step, project string) (actions []action) {
+	tool := strings.ToLower(step.Tool)
+	if tool == "" || step.Refused || isLookTool(tool) {
+		return nil
+	}
+	switch input := relative(step.Input, project); {
+	case isShellTool(tool):
 		for _, words := range commands(input) {
 			if a := commandAction(words); len(a.head) > 0 {
 				actions = append(actions, a)
 			}
 		}
-	case has(editTools, name):
+	case isEditTool(tool):
 		for file := range strings.Lines(input) {
-			// A file outside the project is the agent's own plan or scratch work.
-			if file = path.Clean(strings.TrimSpace(file)); !strings.ContainsAny(file[:1], "~/{.") || isDotted(file) {
+			if file = path.Clean(strings.TrimSpace(file)); inProject(file) {
 				actions = append(actions, action{kind: edit, words: []string{file}, head: []string{file}, depth: 1})
 			}
 		}
 	default:
-		actions = append(actions, action{kind: call, words: toolArguments(input), head: []string{tool}, depth: 1})
+		actions = append(actions, action{kind: call, words: []string{input}, head: []string{step.Tool}, depth: 1})
 	}
 	return actions
 }
 
-// isDotted is true of .github/x and .env, and false of . and ../x.
-func isDotted(file string) bool { return len(file) > 1 && file[0] == '.' && file[1] != '.' }
-
-// toolArguments gives a tool's JSON arguments the shape of flags, so that they are merged like a command's.
-func toolArguments(input string) (words []string) {
-	var arguments map[string]json.RawMessage
-	if json.Unmarshal([]byte(input), &arguments) != nil {
-		return slices.DeleteFunc([]string{strings.TrimSpace(input)}, func(word string) bool { return word == "" })
-	}
-	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		words = append(words, "--"+name+"="+string(arguments[name]))
-	}
-	return words
-}
-
-var (
-	assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-{0,2}[A-Za-z_][\w.-]*=`) })
-	digits     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d+\b`) })
-	homeFolder = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^|[^\w./~-])(?:/(?:Users|home)/[^/\s"']+|/root\b|[A-Za-z]:[\\/]+Users[\\/]+[^\\/\s"']+)`)
-	})
-)
-
+// commandAction names a command, less what only wraps it or shapes its output.
 func commandAction(words []string) action {
-	a, start := action{kind: run}, 0
+	a, start := action{kind: run, depth: 1}, 0
 	if len(words) > 3 && words[0] == "cd" {
 		start = 3
 	}
-	for start < len(words)-1 && assignment().MatchString(words[start]) {
+	for start < len(words)-1 && assigned(words[start]) != "" {
 		start++
 	}
-	if n := wrapperLength(words[start:]); n > 0 {
-		a.wrapper = strings.Join(words[start:start+n], " ")
-		words = slices.Delete(words, start, start+n)
+	if end := start + wrapperLength(words[start:]); end > start {
+		a.wrapper = strings.Join(words[start:end], " ")
+		words = slices.Delete(words, start, end)
 	}
 	if len(words) > start+3 && words[start] == "git" && words[start+1] == "-C" {
 		words = slices.Delete(words, start+1, start+3)
 	}
-	if at := slices.Index(words, "--jq"); at > 0 && at+1 < len(words) {
-		words = slices.Delete(words, at, at+2) // It only shapes what is printed.
+	if at := slices.Index(words, "--jq"); at > start && at+1 < len(words) {
+		words = slices.Delete(words, at, at+2)
 	}
-	a.words = words
-	for _, word := range words[start:] {
-		if !isFlag(word) && !assignment().MatchString(word) && !strings.ContainsAny(word, " \n") && word != "|" {
-			a.head = append(a.head, digits().ReplaceAllString(strings.TrimPrefix(unquote(word), "./"), "0"))
-		}
-	}
-	if len(a.head) == 0 {
+	if a.words, a.head = words, headOf(words[start:]); len(a.head) == 0 {
 		return a
 	}
-	a.depth = 1
-	if has(verbFirst, a.head[0]) && len(a.head) > 1 {
+	if len(a.head) > 1 && isNamedWithNext(a.head[0]) {
 		a.depth = 2
-		if has(verbGroups, a.head[1]) && len(a.head) > 2 {
+		if len(a.head) > 2 && isVerbGroup(a.head[1]) {
 			a.depth = 3
 		}
 	}
-	if onlyLooks(a) {
+	if a.onlyLooks() {
 		a.kind = look
 	}
 	return a
@@ -192,49 +172,31 @@ func wrapperLength(words []string) int {
 	switch {
 	case len(words) > 2 && words[0] == "timeout":
 		return 2
-	case len(words) > 1 && has(" sudo env nice nohup command rtk ", words[0]) && !isFlag(words[1]):
+	case len(words) > 1 && isWrapper(words[0]) && !isFlag(words[1]):
 		return 1
 	}
 	return 0
 }
 
-func onlyLooks(a action) bool {
-	holds := func(list string) bool {
-		return slices.ContainsFunc(a.words, func(word string) bool { return has(list, word) })
+// headOf returns a command's plain words, with 0 for each number.
+func headOf(words []string) (head []string) {
+	for i, word := range words {
+		scope := i > 0 && isScopeFlag(words[i-1]) && len(head) > 0 && isNamedWithNext(head[0])
+		if !scope && !isFlag(word) && assigned(word) == "" && !strings.ContainsAny(word, " \n") && word != "|" {
+			head = append(head, zeroed(strings.TrimPrefix(unquote(word), "./")))
+		}
 	}
-	switch {
-	case holds(" --help --version "):
-		return true
-	case a.key() == "git tag":
-		return len(a.head) == 2 || holds(" -l --list ")
-	case holds(" > >> | ") || (a.head[0] == "sed" && holds(" -i ")):
-		return false
-	}
-	return has(lookers, a.head[0]) || (a.head[0] == "git" && (a.depth == 1 || has(gitLooks, a.head[1])))
+	return head
 }
 
-// relative makes paths start at the project, and hides whose home folder the others are in.
-func relative(text, project string) string {
-	if project = strings.TrimRight(project, `/\`); strings.HasPrefix(project, "/") || strings.Contains(project, `:\`) {
-		var out strings.Builder
-		for {
-			before, after, found := strings.Cut(text, project)
-			out.WriteString(before)
-			if !found {
-				break
-			}
-			switch text = after; {
-			case strings.HasPrefix(after, "/") || strings.HasPrefix(after, `\`):
-				if text = after[1:]; text == "" || text[0] == ' ' {
-					out.WriteString(".")
-				}
-			case after == "" || strings.ContainsAny(after[:1], " \n\"';)"):
-				out.WriteString(".")
-			default:
-				out.WriteString(project) // Another folder whose name starts the same.
-			}
-		}
-		text = out.String()
+func (a action) onlyLooks() bool {
+	switch {
+	case a.holds("--help", "--version"):
+		return true
+	case a.key() == "git tag":
+		return len(a.head) == 2 || a.holds("-l", "--list")
+	case a.holds(">", ">>", "|") || (a.head[0] == "sed" && a.holds("-i")):
+		return false
 	}
-	return homeFolder().ReplaceAllString(text, "$1~")
+	return isLooker(a.head[0]) || (a.head[0] == "git" && (a.depth == 1 || isGitLook(a.head[1])))
 }

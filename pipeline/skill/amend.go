@@ -43,7 +43,7 @@ func Placed(steps []Line, r Recipe, live File) []Line {
 		if at := slices.IndexFunc(r.Steps, func(other Line) bool { return other.Key == step.Key }); at > 0 {
 			place = "after " + inert.Code(codeSpans(r.Steps[at-1].Text)[0])
 		}
-		if job := terms(r.Title); overlap(job, terms(live.Text)) < len(job) {
+		if !within(terms(r.Title), terms(live.Text)) {
 			place = "for a request like “" + r.Title + "”, " + place
 		}
 		steps[i].Text = capital(place) + ": " + step.Text
@@ -99,11 +99,12 @@ func Redescribe(text string, missed []domain.Turn) (changed string, added Line) 
 	if err != nil || at == nil {
 		return text, Line{}
 	}
-	phrases := slices.DeleteFunc(varied(sharedPhrases(missed, 2, nil)), func(p phrase) bool { return overlap(p.terms, terms(file.Description)) == len(p.terms) })
+	known := terms(file.Description)
+	phrases := only(phraser{}.phrases(mapped(missed, exampleOf)), func(p phrase) bool { return !within(terms(p.String()), known) })
 	if len(phrases) == 0 {
 		return text, Line{}
 	}
-	added = Line{Text: "Also use when the user asks something like " + quoteAll(phrases) + ".", Turns: domain.TurnIDs(missed)}
+	added = Line{Text: "Also use " + occasions(phrases) + ".", Turns: domain.TurnIDs(missed)}
 	description := quoted(cleanDescription(strings.TrimSpace(file.Description) + " " + added.Text))
 	return text[:at[0]] + "description: " + description + "\n" + text[at[6]:], added
 }

@@ -31,7 +31,7 @@ func (t Trial) cases() []domain.Turn {
 // Cases returns the turns that can test a skill: somebody asked, and somebody marked that very answer.
 func Cases(verified []domain.Turn) []domain.Turn {
 	return slices.DeleteFunc(slices.Clone(verified), func(turn domain.Turn) bool {
-		return turn.Marks.BulkOnly() || len(terms(request(turn))) == 0
+		return turn.Marks.BulkOnly() || len(requestTerms(turn)) == 0
 	})
 }
 
@@ -39,7 +39,7 @@ func Cases(verified []domain.Turn) []domain.Turn {
 func HoldOut(verified []domain.Turn) (drafting, heldOut []domain.Turn) {
 	const mostHeld = 5
 	cases := Cases(verified)
-	heldOut = cases[len(cases)-min(len(cases), len(verified)/5, mostHeld):]
+	heldOut = last(cases, min(len(verified)/5, mostHeld))
 	ids := domain.TurnIDs(heldOut)
 	return slices.DeleteFunc(slices.Clone(verified), func(turn domain.Turn) bool { return slices.Contains(ids, turn.ID) }), heldOut
 }

@@ -136,6 +136,14 @@ func TestAModelCannotAddOrDropACommand(t *testing.T) {
 	}
 }
 
+func TestAModelCannotRepeatOneRequest(t *testing.T) {
+	turns := deployTrial().Verified
+	turns[0].Prompt = "deploy to staging before Acme sees the broken page"
+	answer := wording{Title: "Deploy", Description: "Deploys. Use when asked to " + turns[0].Prompt, Steps: []string{"Run `make deploy ENV=<env>`."}, Pitfalls: []string{}}
+	_, err := Word(t.Context(), answering(answer), "openai:x", Extract(Evidence{Verified: turns}), turns)
+	holds(t, fmt.Sprint(err), "repeats one person's request")
+}
+
 func TestARevisionThatDropsMostOfASkillIsRefused(t *testing.T) {
 	const body = "1. Build the images with `make build`.\n2. Run `make deploy`.\n3. Watch the dashboard."
 	text := skillText(goodDescription, body)
@@ -158,5 +166,5 @@ func TestSmallEditsLeaveTheRestAlone(t *testing.T) {
 	const text = "---\nname: deploy\ndescription: >\n  Ships the shop\n  to a cluster.\nlicense: MIT\n---\n\n## Pitfalls\n\n- One.\n\n## Notes\n\nMine.\n"
 	holds(t, Append(text, "Pitfalls", []Line{{Text: "Two."}}), "- One.\n- Two.\n\n## Notes\n\nMine.\n")
 	changed, _ := Redescribe(text, each("a,b", "roll out the site"))
-	holds(t, changed, "description: \"Ships the shop to a cluster. Also use when the user asks something like “roll out the site”.\"\nlicense: MIT\n---\n")
+	holds(t, changed, "description: \"Ships the shop to a cluster. Also use when asked to roll out the site.\"\nlicense: MIT\n---\n")
 }

@@ -5,57 +5,68 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
 )
 
 // done says how the turns checked their work: the checks among the steps, or else a last look.
-func (e extraction) done(steps []Line) (lines []Line) {
-	for _, step := range steps {
-		if g := e.groups[step.Key]; g[0].isCheck() && e.quorum.met(step.Turns) && len(steps) > 1 {
-			lines = append(lines, Line{Text: inert.Code(codeSpans(step.Text)[0]) + " succeeds.", Turns: step.Turns, Key: step.Key})
+func (e extraction) done(steps []step) (lines []Line) {
+	if len(steps) == 0 {
+		return nil
+	}
+	for i, s := range steps {
+		closes := i == len(steps)-1 && i > 0
+		switch {
+		case s.when != "" || len(steps) == 1:
+		case s.isCheck():
+			lines = append(lines, Line{Text: inert.Code(s.code) + " succeeds.", Turns: s.Turns, Key: s.Key})
+		case closes && (s.named(isLookUpWord) || s.named(isCheckWord)) && !steps[i-1].named(isLookUpWord):
+			lines = append(lines, showsResult(s.code, e.groups[s.Key]))
 		}
 	}
-	if len(lines) > 0 || len(steps) == 0 {
+	if len(lines) > 0 {
 		return lines
 	}
-	closing := make([][]action, len(e.actions))
-	for i, actions := range e.actions {
-		for _, a := range slices.Backward(actions) {
-			if a.kind != look {
-				break
-			}
-			closing[i] = append(closing[i], a)
-		}
-	}
-	looks := groupActions(closing)
+	looks := groupActions(mapped(e.verified, closingLooks))
 	for _, key := range slices.Sorted(maps.Keys(looks)) {
-		if g := looks[key]; e.quorum.met(g.turns()) && !has(" echo printf sleep ", key) {
-			command := inert.Code(strings.Join(e.inputs.command(g), " "))
-			return []Line{{Text: command + " shows the result that you expect.", Turns: g.turns(), Key: key}}
+		if g := looks[key]; e.quorum.met(g.turns()) && !slices.Contains([]string{"echo", "printf", "sleep"}, key) {
+			return []Line{showsResult(strings.Join(e.inputs.command(g), " "), g)}
 		}
 	}
 	return nil
 }
 
+func showsResult(code string, g group) Line {
+	return Line{Text: inert.Code(code) + " shows the result that you expect.", Turns: g.turns(), Key: g[0].key()}
+}
+
+// closingLooks keeps only the looks with which a turn ended.
+func closingLooks(x example) example {
+	start := len(x.actions)
+	for start > 0 && x.actions[start-1].kind == look {
+		start--
+	}
+	x.actions = x.actions[start:]
+	return x
+}
+
 // hook notices the checks that git runs by itself, which no step shows but the replies report.
-func (e extraction) hook() []Line {
+func (e extraction) hook(steps []step) []Line {
 	commits := e.groups["git commit"].turns()
-	reporting := slices.DeleteFunc(slices.Clone(e.Verified), func(turn domain.Turn) bool {
-		return !slices.Contains(commits, turn.ID) || !strings.Contains(strings.ToLower(turn.Reply), "pre-commit hook")
+	reporting := only(e.verified, func(x example) bool {
+		return slices.Contains(commits, x.ID) && strings.Contains(strings.ToLower(x.Reply), "pre-commit hook")
 	})
-	if !e.quorum.met(commits) || 3*len(reporting) < len(commits) || countSessions(domain.TurnIDs(reporting)) < 2 {
+	if !e.quorum.met(commits) || 3*len(reporting) < len(commits) || countSessions(idsOf(reporting)) < 2 {
 		return nil
 	}
-	var checks []string
-	for _, check := range []string{"format", "lint", "typecheck", "test", "build"} {
-		if most(reporting, func(turn domain.Turn) bool { return strings.Contains(strings.ToLower(turn.Answer()), check) }) {
-			checks = append(checks, check)
+	checks := only([]string{"format", "lint", "typecheck", "test", "build"}, func(check string) bool {
+		return most(reporting, func(x example) bool { return strings.Contains(strings.ToLower(x.Answer()), check) })
+	})
+	text := "The pre-commit hook passes"
+	if len(checks) > 0 {
+		text += ". It runs the " + list(checks, "and") + " checks"
+		if !slices.ContainsFunc(steps, step.isCheck) {
+			text += ", so you need not run them first"
 		}
 	}
-	text := "The pre-commit hook passes."
-	if len(checks) > 0 {
-		text = "The pre-commit hook passes. It runs the " + list(checks, "and") + " checks on every commit."
-	}
-	return []Line{{Text: text, Turns: domain.TurnIDs(reporting), Particular: len(checks) > 0}}
+	return []Line{{Text: text + ".", Turns: idsOf(reporting), Particular: len(checks) > 0}}
 }

@@ -28,7 +28,7 @@ type evalCase struct {
 func Evals(name string, steps []Line, trial Trial) string {
 	const mostCases = 5
 	s, cases := suite{SkillName: name}, trial.cases()
-	for i, turn := range cases[max(0, len(cases)-mostCases):] {
+	for i, turn := range last(cases, mostCases) {
 		c := evalCase{ID: i + 1, Prompt: request(turn), ExpectedOutput: expected(turn), Expectations: []string{}, Turn: turn.ID}
 		done := strings.Join(keysOf(turn), "\n")
 		for _, step := range steps {
@@ -85,5 +85,5 @@ func keysOf(turn domain.Turn) (keys []string) {
 			keys = append(keys, key)
 		}
 	}
-	return keys[:min(len(keys), 2*maxSteps)]
+	return first(keys, 2*maxSteps)
 }

@@ -96,7 +96,7 @@ func TestExtract(t *testing.T) {
 		},
 		"a bot's own tools are steps": {
 			each("1041,2210,87", "refund order §", `find_order: {"id":§}`, `issue_refund: {"order":§,"notify":true}`),
-			[]string{"name: refund-order", "1. Call the `find_order` tool with `id=<order>`.", "`issue_refund` tool with `notify=true` and `order=<order>`", "NOT 1041"},
+			[]string{"name: refund-order", "1. Call `find_order` with `id=<order>`.", "`issue_refund` with `order=<order>` and `notify=true`", "NOT 1041"},
 		},
 		"a query keeps its shape": {
 			each("2026-03-01,2026-03-02,2026-03-09", "sales for §", `sql: SELECT sum(total) FROM orders WHERE day = '§' AND paid`),
@@ -107,7 +107,7 @@ func TestExtract(t *testing.T) {
 				"Sure!\n1. Open the Okta portal.\n2. Choose Reset VPN token.\n3. Restart Tunnelblick.",
 				"1. Open the Okta portal\n2. Click Reset VPN token\n3. Restart Tunnelblick\n4. Have a nice day",
 				"First open the Okta portal, then choose Reset VPN token, and finally restart Tunnelblick."),
-			[]string{"1. Tell the user: Open the Okta portal.", "3. Tell the user: Restart Tunnelblick.", "NOT nice day"},
+			[]string{"1. Tell the user to open the Okta portal.", "3. Tell the user to restart Tunnelblick.", "NOT nice day"},
 		},
 		"replies that share a layout are the skill": {
 			replying(each("a,b,c", "write my standup"), "**Yesterday:** tax\n**Today:** mail\n**Blockers:** none", "Yesterday: cart\nToday: ads\nBlockers: keys"),
@@ -123,19 +123,43 @@ func TestExtract(t *testing.T) {
 		},
 		"requests that share no word are all described": {
 			[]domain.Turn{turn(1, "ship it", "make deploy"), turn(2, "please deploy", "make deploy"), turn(3, "roll the site out", "make deploy")},
-			[]string{"“ship …”, “deploy …” or “roll …”"},
+			[]string{"name: deploy", "Use when asked to deploy, ship or roll."},
+		},
+		"files that are named after an input are steps": {
+			each("Button,Modal,Tabs", "we need to add a § component", "pnpm plop §", "Edit: src/ui/§/§.tsx", "Write: src/ui/§/§.stories.tsx"),
+			[]string{"name: add-component", "Use when asked to add a component.", "2. Edit `src/ui/<component>/<component>.tsx`.\n3. Edit `src/ui/<component>/<component>.stories.tsx`."},
+		},
+		"verbs deep in a command tell steps apart": {
+			each("cart,mail,ads", "back up the § database", "kubectl -n shop exec db -- dump §", "aws s3 cp §.dump s3://copies/", "aws s3 ls s3://copies/"),
+			[]string{"run kubectl exec", "2. Run `aws s3 cp <database>.dump s3://copies/`.", "- `aws s3 ls s3://copies/` shows the result"},
+		},
+		"a tool's arguments are read even if cut short, and name the inputs": {
+			each("11,12,13", "file an issue", `create_issue: {"team":"Core","parentId":"pay_§","labels":["l§"],"text":"It broke on day §, wh`),
+			[]string{"`team=\"Core\"`, `parentId=\"<parent-id>\"`, `labels=<labels>` and `text="},
+		},
+		"a topic with no verb still gets an order for a title": {
+			[]domain.Turn{turn(1, "more PR comments", "bin/threads"), turn(2, "a few PR comments came in", "bin/threads"), turn(3, "new PR comments", "bin/threads")},
+			[]string{"name: handle-pr-comments", "Use when a request is about PR comments."},
+		},
+		"other languages keep their words, and lose their accents in the name": {
+			each("fr,es,it", "Bitte die Übersetzungen aktualisieren für §", "python manage.py makemessages -l §"),
+			[]string{"name: ubersetzungen-aktualisieren", "# Übersetzungen aktualisieren\n", "NOT the way"},
+		},
+		"what one conversation said is not in the description": {
+			[]domain.Turn{turn(1, "Kim wants the invoices exported", "bin/export"), turn(2, "export the invoices for Acme", "bin/export"), turn(3, "Zephyr next", "bin/export")},
+			[]string{"Use when asked to export the invoices.", "NOT Kim", "NOT Acme", "NOT ephyr"},
 		},
 		"requests in another script still give a valid name": {
 			each("a,b,c", "部署到测试环境", "make deploy-test"),
-			[]string{"name: use-make-deploy", "部署到测试环境"},
+			[]string{"name: make-deploy-test", "部署到测试环境"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := Extract(Evidence{Verified: c.turns})
 			text := r.Markdown()
 			holds(t, text, c.want...)
-			if problems := Problems(text, r.Name); !r.Particular() || len(problems) > 0 || Executable(text) {
-				t.Errorf("particular %v, executable %v, problems %q in:\n%s", r.Particular(), Executable(text), problems, text)
+			if problems := Problems(text, r.Name); !r.Particular() || len(problems) > 0 || executable(text) {
+				t.Errorf("particular %v, executable %v, problems %q in:\n%s", r.Particular(), executable(text), problems, text)
 			}
 		})
 	}
@@ -143,17 +167,41 @@ func TestExtract(t *testing.T) {
 
 func TestWhatAnyAgentWouldDoIsNoSkill(t *testing.T) {
 	for name, evidence := range map[string]Evidence{
-		"a plain commit":   {Verified: each("Tax,Mail,Cart", "commit", "git status", "git add -A", "git commit -m '§ works'", "git push origin main")},
-		"the usual tests":  {Verified: each("a,b,c", "run the tests", "go test ./...")},
-		"npm":              {Verified: each("a,b,c", "run the tests", "npm install", "npm test")},
-		"only reading":     {Verified: each("a,b,c", "where is the config?", "Grep: config", "cat config.toml")},
-		"a fact":           {Verified: replying(each("a,b,c", "what is the capital of France?"), "Paris. It lies on the Seine.")},
-		"writing features": {Verified: each("a,b,c", "implement it", "Edit: core/state.go", "Edit: core/§1.go", "Edit: core/§2.go", "Edit: api/§.go", "make test")},
-		"a habit":          {Verified: each("a,b,c", "double check", "make test"), Others: each("d,e,f", "fix §", "Edit: §.go", "make test")},
+		"a plain commit":                        {Verified: each("Tax,Mail,Cart", "commit", "git status", "git add -A", "git commit -m '§ works'", "git push origin main")},
+		"the usual tests":                       {Verified: each("a,b,c", "run the tests", "go test ./...")},
+		"npm":                                   {Verified: each("a,b,c", "run the tests", "npm install", "npm test")},
+		"only reading":                          {Verified: each("a,b,c", "where is the config?", "Grep: config", "cat config.toml")},
+		"a fact":                                {Verified: replying(each("a,b,c", "what is the capital of France?"), "Paris. It lies on the Seine.")},
+		"writing features":                      {Verified: each("a,b,c", "implement it", "Edit: core/state.go", "Edit: core/§1.go", "Edit: core/§2.go", "Edit: api/§.go", "make test")},
+		"one tool, used as it describes itself": {Verified: each("Oslo,Rome,Lima", "weather in §?", `get_weather: {"city":"§","metric":true}`)},
+		"an explanation":                        {Verified: replying(each("a,b,c", "how does a hash map work?"), "It:\n1. Hashes the key.\n2. Picks a bucket.")},
+		"the command that was asked for":        {Verified: each("a,b,c", "mise run ci fails", "Edit: core/§.go", "mise run ci")},
+		"two messages in three":                 {Verified: each("feat: tax,fix: mail,Cart", "commit", "git commit -am '§'")},
+		"a habit":                               {Verified: each("a,b,c", "double check", "make test"), Others: each("d,e,f", "fix §", "Edit: §.go", "make test")},
 	} {
 		if r := Extract(evidence); r.Particular() {
 			t.Errorf("%s became a skill:\n%s", name, r.Markdown())
 		}
+	}
+}
+
+func TestAJobAskedForWithMoreGivesAConditionalStep(t *testing.T) {
+	more := each("1,2,3,4,5,6", "commit and update the changelog", "Edit: CHANGELOG.md", "Edit: notes.txt", "git commit -am 'fix: §'")[3:]
+	evidence := Evidence{Verified: each("a,b,c", "commit", "git commit -am 'fix: §'"), Others: more}
+	holds(t, Extract(evidence).Markdown(), "1. If the request mentions “changelog”, edit `CHANGELOG.md`.", "NOT notes.txt")
+	more[0].Private, more[1].Marks = true, nil
+	holds(t, Extract(evidence).Markdown(), "NOT CHANGELOG")
+}
+
+func BenchmarkExtract(b *testing.B) {
+	values := make([]string, 100)
+	for i := range values {
+		values[i] = fmt.Sprintf("col%d", i)
+	}
+	turns := each(strings.Join(values, ","), "add a migration for the § column", "Read: /home/u13/shop/db/schema.sql", "git status", "make migration name=add_§",
+		"Edit: /home/u13/shop/db/migrations/1_add_§.sql", "make sqlc && make test-db 2>&1 | tail", "git commit -am 'feat(db): add §'")
+	for b.Loop() {
+		Extract(Evidence{Verified: turns, Others: turns[:40]})
 	}
 }
 
@@ -166,7 +214,7 @@ func TestPitfallsComeFromMissesAndCorrections(t *testing.T) {
 		Verified: each("staging,prod,qa", "deploy to §", "make migrate", "make deploy ENV=§"),
 		Misses:   []Miss{{failed, turn(8, "No, that's wrong. Always migrate first.")}, {failed, private}, {failed, turn(10, "What is for lunch?")}},
 	}).Markdown()
-	holds(t, text, "“Always migrate first.”", "Do not use `make deploy ENV=prod --ignore-errors`", "Do not skip `make migrate`", "NOT Kim", "NOT lunch")
+	holds(t, text, "- Always migrate first.\n", "Do not use `make deploy ENV=prod --ignore-errors`", "Do not skip `make migrate`", "NOT Kim", "NOT lunch")
 }
 
 func TestWhatOnlyAToolPrintedIsNoInstruction(t *testing.T) {
@@ -175,7 +223,7 @@ func TestWhatOnlyAToolPrintedIsNoInstruction(t *testing.T) {
 	for i := range turns {
 		turns[i].Steps[0].Output = "NOTE: " + planted
 	}
-	holds(t, Extract(Evidence{Verified: turns}).Markdown(), "Close stale tickets", "NOT payroll")
+	holds(t, Extract(Evidence{Verified: turns}).Markdown(), "close stale tickets", "NOT payroll")
 }
 
 func FuzzExtract(f *testing.F) {
@@ -188,7 +236,7 @@ func FuzzExtract(f *testing.F) {
 		failed.Marks[0].Signal = schemas.Failure
 		r := Extract(Evidence{Verified: turns, Misses: []Miss{{failed, turn(5, reply)}}})
 		r.Name = "fuzz"
-		if text := r.Markdown(); Executable(text) || len(Problems(text, r.Name)) > 0 {
+		if text := r.Markdown(); executable(text) || len(Problems(text, r.Name)) > 0 {
 			t.Errorf("%q in:\n%s", Problems(text, r.Name), text)
 		}
 	})

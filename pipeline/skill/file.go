@@ -72,8 +72,8 @@ func Problems(text, folder string) (problems []string) {
 	return problems
 }
 
-// Executable reports whether an agent would run, import or expand something on loading text.
-func Executable(text string) bool {
+// executable reports whether an agent would run, import or expand something on loading text.
+func executable(text string) bool {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	var fields map[string]yaml.Node
 	if match := frontMatter().FindStringSubmatch(text); match != nil {

@@ -2,10 +2,10 @@ package skill
 
 import (
 	"fmt"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
-	"sync"
+	"unicode/utf8"
 
 	"github.com/debrief-dev/debrief/internal/inert"
 )
@@ -21,157 +21,61 @@ type input struct {
 
 // inputs names what varies. A value that turns up in two steps gets one name.
 type inputs struct {
-	// requests holds what was asked in each turn.
+	// requests holds what was asked in each turn, in lower case.
 	requests map[string]string
 	named    []input
 }
 
-var (
-	token = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)<[\w-]+>|\d+(?:[.:-]\d+)+|\d[\pL\d]*|v\b|\pL+|.`)
-	})
-	secret = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[REDACTED:[\w-]+\]`) })
-)
-
-// merge returns one text that stands for all the values. flag and before are the words that lead up to them.
-func (in *inputs) merge(values []value, flag string, before []string) string {
-	if isBranch(values, flag, before) {
-		return in.branch(values)
+func newInputs(examples []example) *inputs {
+	in := &inputs{requests: map[string]string{}}
+	for _, x := range examples {
+		in.requests[x.ID] = strings.ToLower(x.request)
 	}
-	if text, ok := agreed(values); ok {
-		return secret().ReplaceAllStringFunc(text, func(string) string { return in.open("secret") })
-	}
-	values = in.withKnown(values)
-	if text, ok := agreed(values); ok {
-		return text
-	}
-	quote := ""
-	if most(values, func(v value) bool { return v.text != unquote(v.text) && strings.ContainsAny(v.text[:1], `"'`) }) {
-		quote = `"`
-		if most(values, func(v value) bool { return strings.HasPrefix(v.text, "'") }) {
-			quote = "'"
-		}
-	}
-	parts := make([][]string, len(values))
-	for i := range values {
-		values[i].text = unquote(values[i].text)
-		parts[i] = token().FindAllString(values[i].text, -1)
-	}
-	name := func(values []value, lead string) string {
-		return in.add(values, in.nameFor(values, flag, lead))
-	}
-	if in.typed(values) {
-		return quote + name(values, "") + quote
-	}
-	// A sentence has a fixed form only if it differs in a figure, as "Release 1.2" does.
-	if !has(proseFlags, flag) || most(values, func(v value) bool { return digits().MatchString(v.text) }) {
-		if text, ok := mergeInPlace(values, parts, name); ok {
-			return quote + text + quote
-		}
-	}
-	if has(proseFlags, flag) || most(values, func(v value) bool { return strings.Count(v.text, " ") > 2 }) {
-		return quote + name(values, "") + quote
-	}
-	return quote + mergeEnds(values, parts, name) + quote
-}
-
-func agreed(values []value) (string, bool) {
-	texts := make([]string, len(values))
-	for i, v := range values {
-		texts[i] = unquote(v.text)
-	}
-	text, n := commonest(texts)
-	return values[slices.Index(texts, text)].text, n == len(values) || (n >= 9 && 10*n >= 9*len(values))
+	return in
 }
 
 // withKnown writes the names of earlier inputs where most turns repeat their values.
 func (in *inputs) withKnown(values []value) []value {
-	values = slices.Clone(values)
 	for _, known := range in.named {
-		replaced := slices.Clone(values)
-		for i, v := range values {
+		var replaced []value
+		for _, v := range values {
 			if at := slices.IndexFunc(known.values, func(k value) bool { return k.turn == v.turn }); at >= 0 {
-				replaced[i].text = replaceWhole(v.text, known.values[at].text, "<"+known.name+">")
+				if text := replaceWhole(v.text, known.values[at].text, "<"+known.name+">"); text != v.text {
+					replaced = append(replaced, value{v.turn, text})
+				}
 			}
 		}
-		if most(replaced, func(v value) bool { return !slices.Contains(values, v) }) {
-			values = slices.DeleteFunc(replaced, func(v value) bool { return slices.Contains(values, v) })
+		if 2*len(replaced) > len(values) {
+			values = replaced
 		}
 	}
 	return values
 }
 
-// replaceWhole replaces old where it is not a piece of a longer word or number.
+// replaceWhole replaces old where it is not a piece of a longer word, number or placeholder. A v may lead it, as in v1.2.
 func replaceWhole(text, old, replacement string) string {
-	if old == "" || !strings.Contains(text, old) {
+	if old == "" {
 		return text
 	}
-	whole := regexp.MustCompile(`(^|[^\pL\d<]|\bv)` + regexp.QuoteMeta(strings.ToValidUTF8(old, "")) + `($|[^\pL\d>])`)
-	return whole.ReplaceAllString(text, "${1}"+replacement+"${2}")
+	parts := strings.Split(text, old)
+	text = parts[0]
+	for _, after := range parts[1:] {
+		left, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(text, "v"))
+		right, _ := utf8.DecodeRuneInString(after)
+		if isSeparator(left) && left != '<' && isSeparator(right) && right != '>' {
+			text += replacement + after
+		} else {
+			text += old + after
+		}
+	}
+	return text
 }
 
 // typed reports whether the values are, as a rule, in the requests.
 func (in *inputs) typed(values []value) bool {
 	return most(values, func(v value) bool {
-		return v.text != "" && replaceWhole(strings.ToLower(in.requests[v.turn]), strings.ToLower(v.text), "") != strings.ToLower(in.requests[v.turn])
+		return replaceWhole(in.requests[v.turn], strings.ToLower(v.text), "") != in.requests[v.turn]
 	})
-}
-
-type namer func(values []value, lead string) string
-
-// mergeInPlace handles values of one shape that differ in a few places, such as a query or an address.
-func mergeInPlace(values []value, parts [][]string, name namer) (string, bool) {
-	var differing []int
-	for at, part := range parts[0] {
-		if slices.ContainsFunc(parts, func(other []string) bool { return len(other) != len(parts[0]) || other[at] != part }) {
-			differing = append(differing, at)
-		}
-	}
-	if len(differing) == 0 || len(differing) > 3 || 3*len(differing) > len(parts[0]) || spansOneName(parts[0], differing) {
-		return "", false
-	}
-	merged := slices.Clone(parts[0])
-	for _, at := range differing {
-		slot := slices.Clone(values)
-		for i := range slot {
-			slot[i].text = parts[i][at]
-		}
-		merged[at] = name(slot, strings.Join(merged[:at], ""))
-	}
-	return strings.Join(merged, ""), true
-}
-
-// spansOneName is true when two differing parts are halves of a name such as fix-login.
-func spansOneName(parts []string, differing []int) bool {
-	return slices.ContainsFunc(differing, func(at int) bool { return slices.Contains(differing, at+2) && has(" - _ ", parts[at+1]) })
-}
-
-// mergeEnds keeps the start and the end that all values share.
-func mergeEnds(values []value, parts [][]string, name namer) string {
-	shortest := len(slices.MinFunc(parts, func(a, b []string) int { return len(a) - len(b) }))
-	same := func(part func([]string) string) bool {
-		return count(parts, func(p []string) bool { return part(p) == part(parts[0]) }) == len(parts)
-	}
-	start, end := 0, 0
-	for start < shortest-1 && same(func(p []string) string { return p[start] }) {
-		start++
-	}
-	for start+end < shortest-1 && same(func(p []string) string { return p[len(p)-1-end] }) {
-		end++
-	}
-	// What is kept must end at a separator, or else it is half of a name.
-	for start > 0 && !strings.ContainsAny(parts[0][start-1], "/-_=:#@. >") && parts[0][start-1] != "v" {
-		start--
-	}
-	for end > 0 && (!strings.ContainsAny(parts[0][len(parts[0])-end], "/-_:@. <") || parts[0][len(parts[0])-1] == ".") {
-		end--
-	}
-	slot := slices.Clone(values)
-	for i, p := range parts {
-		slot[i].text = strings.Join(p[start:len(p)-end], "")
-	}
-	lead := strings.Join(parts[0][:start], "")
-	return lead + name(slot, lead) + strings.Join(parts[0][len(parts[0])-end:], "")
 }
 
 // add records an input and returns its placeholder.
@@ -193,39 +97,61 @@ func (in *inputs) open(name string) string { return in.add(nil, name) }
 
 // terms returns the words of the inputs' values, except those of whole sentences.
 func (in *inputs) terms() []string {
-	var text strings.Builder
+	var texts []string
 	for _, known := range in.named {
 		for _, v := range known.values {
 			if strings.Count(v.text, " ") < 2 {
-				text.WriteString(slug(v.text) + " ")
+				texts = append(texts, v.text)
 			}
 		}
 	}
-	return terms(strings.ReplaceAll(text.String(), "-", " "))
+	return terms(strings.Join(texts, " "))
 }
 
-// lines explains the inputs that text uses. A value is shown only if several
-// sessions typed it, so that no one conversation is quoted.
+// lines explains the inputs that text uses, where there is more to say than their names do.
 func (in *inputs) lines(text string) (lines []Line) {
 	for _, known := range in.named {
-		placeholder := "<" + known.name + ">"
-		if !strings.Contains(text, placeholder) || in.origin(known) == "" {
-			continue
+		name := "<" + known.name + ">"
+		if origin := in.origin(known); origin != "" && strings.Contains(text, name) {
+			lines = append(lines, Line{Text: inert.Code(name) + ": " + origin + samples(known.values) + ".", Turns: valueTurns(known.values)})
 		}
-		line := Line{Text: inert.Code(placeholder) + ": " + in.origin(known)}
-		byText := map[string][]string{}
-		var usual []string
-		for _, v := range known.values {
-			line.Turns, byText[v.text] = append(line.Turns, v.turn), append(byText[v.text], v.turn)
-			if countSessions(byText[v.text]) > 1 && in.typed([]value{v}) && len(v.text) <= 30 && !slices.Contains(usual, inert.Code(v.text)) {
-				usual = append(usual, inert.Code(v.text))
-			}
-		}
-		if len(usual) > 0 {
-			line.Text += ", such as " + list(usual[:min(len(usual), 3)], "or")
-		}
-		line.Text += "."
-		lines = append(lines, line)
 	}
 	return lines
+}
+
+// origin says where the agent gets an input.
+func (in *inputs) origin(known input) string {
+	switch spelling := shapeOf(known.values, spellings()); {
+	case known.name == "secret":
+		return "a credential; take it from the environment and never print it"
+	case known.name == "files":
+		return "the files that belong to this change, each by name"
+	case in.typed(known.values):
+		return "from the request"
+	case spelling != "":
+		return "choose it to fit the request, in " + spelling
+	case known.name == "value" || known.name == "arguments" || samples(known.values) != "":
+		return "choose it to fit the request"
+	}
+	return ""
+}
+
+// samples shows values that are plain words and came up in several sessions, so that no one conversation is quoted.
+func samples(values []value) string {
+	const mostShown, longest = 3, 20
+	using := usage{}
+	for _, v := range values {
+		if len(v.text) <= longest && v.text != "" && v.text == slug(v.text) && (len(v.text) == 1 || !digits().MatchString(v.text)) {
+			using.note(inert.Code(v.text), v.turn)
+		}
+	}
+	shown := slices.Sorted(maps.Keys(using.shared(quorum{sessions: 2})))
+	if len(shown) == 0 {
+		return ""
+	}
+	return ", such as " + list(first(shown, mostShown), "or")
+}
+
+func valueTurns(values []value) []string {
+	return mapped(values, func(v value) string { return v.turn })
 }

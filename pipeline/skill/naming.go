@@ -44,26 +44,24 @@ func shapeOf(values []value, among []shape) string {
 	return ""
 }
 
-func isPath(word string) bool {
-	dot := strings.LastIndexByte(word, '.')
-	return !strings.Contains(word, " ") && (strings.Contains(word, "/") || (dot >= 0 && dot < len(word)-1 && word[dot+1] >= 'A'))
-}
+var camelHump = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])`) })
 
 // nameFor names an input after its flag, its look, or the word beside it. lead is
 // the part of the same word before it.
 func (in *inputs) nameFor(values []value, flag, lead string) string {
 	shape := shapeOf(values, shapes())
-	leading := strings.FieldsFunc(lead, func(r rune) bool { return !isWordRune(r) && r != '_' })
+	named := slug(camelHump().ReplaceAllString(flag[strings.LastIndexByte(flag, ' ')+1:], "$1-$2"))
+	leading := strings.FieldsFunc(lead, func(r rune) bool { return isSeparator(r) && r != '_' })
 	switch {
-	case shape == "number" && len(leading) > 0 && strings.HasSuffix(lead, "s/") && !strings.HasSuffix(lead, ">/") && len(values[0].text) > 0 && values[0].text[0] != '0':
+	case shape == "number" && len(leading) > 0 && strings.HasSuffix(lead, "s/") && !strings.HasSuffix(lead, ">/") && !strings.HasPrefix(values[0].text, "0"):
 		return slug(strings.TrimSuffix(leading[len(leading)-1], "s")) + "-id"
 	case len(leading) > 0 && strings.HasSuffix(strings.TrimRight(lead, ` "'`), "="):
 		return slug(leading[len(leading)-1])
-	case lead == "" && len(slug(flag)) > 2:
-		return slug(flag[strings.LastIndexByte(flag, ' ')+1:])
+	case lead == "" && len(named) > 2:
+		return named
 	case shape != "" && shape != "number":
 		return shape
-	case has(proseFlags, flag):
+	case isProseFlag(flag):
 		return "message"
 	}
 	if beside := in.wordBeside(values); beside != "" {
@@ -85,8 +83,8 @@ func (in *inputs) nameFor(values []value, flag, lead string) string {
 // isBranch reports whether values, given to git after these words, are branches that come and go.
 func isBranch(values []value, flag string, before []string) bool {
 	at := slices.Index(before, "git")
-	return at >= 0 && at+1 < len(before) && has(" push pull fetch checkout switch merge rebase ", before[at+1]) &&
-		!slices.Contains(before, "--") && !has(proseFlags, flag) && shapeOf(values, shapes()) != "version" &&
+	return at >= 0 && at+1 < len(before) && takesBranch(before[at+1]) &&
+		!slices.Contains(before, "--") && !isProseFlag(flag) && shapeOf(values, shapes()) != "version" &&
 		most(values, func(v value) bool { return strings.ContainsAny(strings.TrimPrefix(v.text, "origin/"), "/-") })
 }
 
@@ -97,12 +95,10 @@ func (in *inputs) branch(values []value) string {
 		return text
 	}
 	prefix, _, _ := strings.Cut(values[0].text, "/")
-	if !has(" origin feature feat fix bugfix hotfix release chore ", prefix) || !most(values, func(v value) bool { return strings.HasPrefix(v.text, prefix+"/") }) {
+	if !isBranchKind(prefix) || !most(values, func(v value) bool { return strings.HasPrefix(v.text, prefix+"/") }) {
 		return in.open("branch")
 	}
-	for i := range values {
-		values[i].text = strings.TrimPrefix(values[i].text, prefix+"/")
-	}
+	values = mapped(values, func(v value) value { return value{v.turn, strings.TrimPrefix(v.text, prefix+"/")} })
 	return prefix + "/" + in.add(values, cmp.Or(shapeOf(values, shapes()), "branch"))
 }
 
@@ -110,47 +106,19 @@ func (in *inputs) branch(values []value) string {
 func (in *inputs) wordBeside(values []value) string {
 	var after, before []string
 	for _, v := range values {
-		left, right, found := strings.Cut(strings.ToLower(in.requests[v.turn]), strings.ToLower(v.text))
+		left, right, found := strings.Cut(in.requests[v.turn], strings.ToLower(v.text))
 		if fields := strings.Fields(right); found && len(fields) > 0 {
-			after = append(after, slug(fields[0]))
+			after = append(after, bare(fields[0]))
 		}
 		// The first word of a request is its verb.
 		if fields := strings.Fields(strings.TrimRight(left, `#"'`)); found && len(fields) > 1 {
-			before = append(before, slug(fields[len(fields)-1]))
+			before = append(before, bare(fields[len(fields)-1]))
 		}
 	}
 	for _, candidates := range [][]string{after, before} {
 		if word, n := commonest(candidates); 2*n > len(values) && len(terms(word)) == 1 {
-			return word
+			return slug(word)
 		}
 	}
 	return ""
-}
-
-// origin says where the agent gets an input, or nothing if its name says all that is known.
-func (in *inputs) origin(known input) string {
-	switch spelling := shapeOf(known.values, spellings()); {
-	case known.name == "secret":
-		return "a credential; take it from the environment and never print it"
-	case known.name == "files":
-		return "the files that belong to this change"
-	case in.typed(known.values):
-		return "from the request"
-	case spelling != "":
-		return "choose it to fit the request, in " + spelling
-	}
-	return ""
-}
-
-// slug keeps ASCII letters and digits, in lower case, with single hyphens between words.
-func slug(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r > 'z' || !isWordRune(r) }), "-")
-}
-
-// list joins items as a sentence does.
-func list(items []string, conjunction string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " " + conjunction + " " + items[len(items)-1]
 }

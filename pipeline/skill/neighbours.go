@@ -19,7 +19,7 @@ type pooled struct {
 // NewPool indexes the turns' requests.
 func NewPool(turns []domain.Turn) (pool Pool) {
 	for _, turn := range turns {
-		if own := terms(request(turn)); len(own) > 0 {
+		if own := requestTerms(turn); len(own) > 0 {
 			pool = append(pool, pooled{turn.ID, own})
 		}
 	}
@@ -33,20 +33,20 @@ func (p Pool) Without(ids []string) Pool {
 }
 
 // Nearest returns the ids of at most limit requests that share words with text, the nearest first.
-func (p Pool) Nearest(text string, limit int) (ids []string) {
+func (p Pool) Nearest(text string, limit int) []string {
 	wanted := terms(text)
-	near := slices.DeleteFunc(slices.Clone(p), func(r pooled) bool { return overlap(r.terms, wanted) == 0 })
-	slices.SortStableFunc(near, func(a, b pooled) int { return cmp.Compare(similarity(b.terms, wanted), similarity(a.terms, wanted)) })
-	for _, r := range near[:min(len(near), limit)] {
-		ids = append(ids, r.id)
-	}
-	return ids
+	near := only(p, func(r pooled) bool { return overlap(wanted, r.terms) > 0 })
+	slices.SortStableFunc(near, func(a, b pooled) int { return cmp.Compare(similarity(wanted, b.terms), similarity(wanted, a.terms)) })
+	return mapped(first(near, limit), func(r pooled) string { return r.id })
 }
 
 // AsksAlike reports whether a turn's request is worded much like one of the others'.
 func AsksAlike(turn domain.Turn, others []domain.Turn) bool {
-	own := terms(request(turn))
-	return slices.ContainsFunc(others, func(other domain.Turn) bool { return similarity(own, terms(request(other))) >= 0.7 })
+	return alikeAny(requestTerms(turn), mapped(others, requestTerms))
+}
+
+func alikeAny(own []string, others [][]string) bool {
+	return slices.ContainsFunc(others, func(other []string) bool { return similarity(own, other) >= 0.7 })
 }
 
 // follows reports whether a turn did something that the skill describes, so that the skill belongs there.
@@ -63,11 +63,12 @@ func Covers(file File, turns []domain.Turn, r Recipe) bool {
 		return true
 	}
 	ground, name := groundOf(file), terms(strings.ReplaceAll(file.Name, "-", " "))
-	fitting := most(turns, func(turn domain.Turn) bool { return fit(terms(request(turn)), ground) > 0 })
+	asked := mapped(turns, requestTerms)
+	fitting := most(asked, func(own []string) bool { return overlap(own, ground) > 0 })
 	holdsSteps := most(r.Steps, func(step Line) bool { return mentions(file.Body, step.Key) })
-	named := len(name) > 0 && most(turns, func(turn domain.Turn) bool { return overlap(name, terms(request(turn))) == len(name) })
+	named := len(name) > 0 && most(asked, func(own []string) bool { return within(name, own) })
 	title := terms(r.Title)
-	described := len(title) > 1 && overlap(title, ground) == len(title) && overlap(name, title) > 0
+	described := len(title) > 1 && within(title, ground) && overlap(name, title) > 0
 	return file.Name == r.Name || (fitting && (holdsSteps || named || described))
 }
 
@@ -85,5 +86,5 @@ func LoadedSkill(turns []domain.Turn) string {
 
 // Fits reports whether a skill's description holds a good part of a turn's request.
 func Fits(file File, turn domain.Turn) bool {
-	return fit(terms(request(turn)), groundOf(file)) >= goodFit
+	return fit(requestTerms(turn), groundOf(file)) >= goodFit
 }

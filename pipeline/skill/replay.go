@@ -25,7 +25,7 @@ func notReplayed(why string) domain.Check {
 
 // replay fails a skill that makes more answers worse than better.
 func replay(ctx context.Context, model domain.Model, text string, cases []domain.Turn) (domain.Check, error) {
-	cases = cases[max(0, len(cases)-mostReplayed):]
+	cases = last(cases, mostReplayed)
 	better, worse := 0, 0
 	for _, turn := range cases {
 		lead, err := replayOne(ctx, model, text, turn)

@@ -22,42 +22,41 @@ var (
 
 // replySteps finds the procedure in the replies of an agent that mostly talks:
 // the instructions that they all give, or else the sections that they all have.
-func replySteps(turns []domain.Turn, q quorum, in *inputs) []Line {
+func (e extraction) replySteps() []Line {
 	// An agent with a shell reports on its work, and a report is no procedure.
-	if most(turns, func(turn domain.Turn) bool {
-		return slices.ContainsFunc(actionsOf(turn), func(a action) bool { return a.kind != call })
+	if most(e.verified, func(x example) bool {
+		return slices.ContainsFunc(x.actions, func(a action) bool { return a.kind != call })
 	}) {
 		return nil
 	}
-	if sections := sharedItems(turns, q, labels); len(sections) > 1 {
-		names := make([]string, len(sections))
-		for i, section := range sections {
-			names[i] = "“" + section[0].text + "”"
-		}
+	if sections := e.sharedItems(labels); len(sections) > 1 {
+		names := mapped(sections, func(section []value) string { return "“" + section[0].text + "”" })
 		return []Line{{Text: "Lay out the answer under " + list(names, "and") + ", in that order.", Turns: valueTurns(sections[0]), Particular: true}}
 	}
-	var steps []Line
-	for _, item := range sharedItems(turns, q, instructions) {
-		text := strings.TrimRight(generalise(item, in), " .,;:")
-		steps = append(steps, Line{Text: "Tell the user: " + capital(text) + ".", Turns: valueTurns(item), Particular: true})
-	}
-	if len(steps) < 2 {
+	items := first(e.sharedItems(instructions), maxSteps)
+	// A list that only explains is what the model knew already.
+	if len(items) < 2 || 2*count(items, func(item []value) bool { return instructs(item[0].text) }) < len(items) {
 		return nil
 	}
-	return steps[:min(len(steps), maxSteps)]
+	return mapped(items, func(item []value) Line {
+		text := e.inputs.generalise(item)
+		if isVerb(leadingWord(text)) {
+			text = " to " + lowerFirst(text)
+		} else {
+			text = ": " + capital(text)
+		}
+		return Line{Text: asSentence("Tell the user" + text), Turns: valueTurns(item), Particular: true}
+	})
 }
 
-func valueTurns(values []value) []string {
-	ids := make([]string, len(values))
-	for i, v := range values {
-		ids[i] = v.turn
-	}
-	return ids
+// instructs reports whether an item gives an order, a command or an address. In another language there is no telling.
+func instructs(item string) bool {
+	return isVerb(leadingWord(item)) || containsAny(item, "`", "://") || isForeign(item)
 }
 
 func labels(reply string) (items []string) {
 	for _, match := range label().FindAllStringSubmatch(reply, -1) {
-		items = append(items, strings.TrimFunc(match[1]+match[2], func(r rune) bool { return !isWordRune(r) }))
+		items = append(items, bare(match[1]+match[2]))
 	}
 	return items
 }
@@ -72,7 +71,7 @@ func instructions(reply string) (items []string) {
 		parts = sentences(strings.Join(parts, "\n"))
 	}
 	for _, part := range parts {
-		if item, _, _ := strings.Cut(part, "\n"); len(terms(item)) > 0 && len(item) <= maxQuoted {
+		if item, _, _ := strings.Cut(part, "\n"); hasMeaning(item) && len(item) <= maxQuoted {
 			items = append(items, inert.Line(item, 0))
 		}
 	}
@@ -80,14 +79,14 @@ func instructions(reply string) (items []string) {
 }
 
 // sharedItems returns the items that enough replies have, each as they worded it, in the order of the fullest reply.
-func sharedItems(turns []domain.Turn, q quorum, split func(string) []string) (best [][]value) {
-	const mostItems = 30
+func (e extraction) sharedItems(split func(string) []string) (best [][]value) {
+	const mostItems, mostTried = 30, 5
 	type item struct {
 		value
 		terms []string
 	}
-	replies := make([][]item, len(turns))
-	for i, turn := range turns {
+	replies := make([][]item, len(e.verified))
+	for i, turn := range e.verified {
 		for _, text := range split(relative(turn.Answer(), turn.Project)) {
 			// A reply may repeat what a tool printed, and nobody vouches for that.
 			echoed := slices.ContainsFunc(turn.Steps, func(step domain.Step) bool { return strings.Contains(step.Output, strings.TrimRight(text, ".")) })
@@ -96,7 +95,7 @@ func sharedItems(turns []domain.Turn, q quorum, split func(string) []string) (be
 			}
 		}
 	}
-	for _, reply := range replies[max(0, len(replies)-5):] {
+	for _, reply := range last(replies, mostTried) {
 		var shared [][]value
 		for _, own := range reply {
 			alike := []value{own.value}
@@ -105,7 +104,7 @@ func sharedItems(turns []domain.Turn, q quorum, split func(string) []string) (be
 					alike = append(alike, other[at].value)
 				}
 			}
-			if q.met(valueTurns(alike)) {
+			if e.quorum.met(valueTurns(alike)) {
 				shared = append(shared, alike)
 			}
 		}
@@ -117,18 +116,18 @@ func sharedItems(turns []domain.Turn, q quorum, split func(string) []string) (be
 }
 
 // generalise words an item as its first reply did, with an input for each name or figure that is that reply's own.
-func generalise(item []value, in *inputs) string {
+func (in *inputs) generalise(item []value) string {
 	fields := strings.Fields(item[0].text)
 	for at, field := range fields {
-		word := strings.TrimFunc(field, func(r rune) bool { return !isWordRune(r) })
+		word := bare(field)
 		own := !nearlyAll(count(item, func(v value) bool { return strings.Contains(strings.ToLower(v.text), strings.ToLower(word)) }), len(item))
-		if !own || len(terms(word)) == 0 && !digits().MatchString(word) || !digits().MatchString(word) && !in.typed([]value{{item[0].turn, word}}) {
+		if varies := hasDigit(word) || (hasMeaning(word) && in.typed([]value{{item[0].turn, word}})); !own || !varies {
 			continue
 		}
 		var values []value
 		for _, v := range item {
 			if theirs := strings.Fields(v.text); len(theirs) == len(fields) {
-				values = append(values, value{v.turn, strings.TrimFunc(theirs[at], func(r rune) bool { return !isWordRune(r) })})
+				values = append(values, value{v.turn, bare(theirs[at])})
 			}
 		}
 		name := in.add(values, in.nameFor(values, "", ""))

@@ -58,7 +58,7 @@ func revisionProblems(text, revised, comments string) []string {
 	if had := terms(before.Body); 2*overlap(had, terms(after.Body)) < len(had) || 2*len(after.Body) < len(before.Body) {
 		problems = append(problems, "the edits drop most of the skill; change only what the comments ask for")
 	}
-	if Executable(revised) && !Executable(text) {
+	if executable(revised) && !executable(text) {
 		problems = append(problems, "the edits add syntax that an agent would run or expand")
 	}
 	if found := hazards(revised); len(found) > len(hazards(text)) {

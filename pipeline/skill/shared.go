@@ -3,54 +3,23 @@ package skill
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
-
-	"github.com/debrief-dev/debrief/internal/domain"
+	"strings"
 )
 
 // group is one action as several turns took it: the last time that it worked in each.
 type group []action
 
-func (g group) turns() []string {
-	ids := make([]string, len(g))
-	for i, a := range g {
-		ids[i] = a.turn
-	}
-	return ids
-}
-
-func countSessions(turns []string) int {
-	sessions := make([]string, len(turns))
-	for i, id := range turns {
-		sessions[i] = domain.SessionOf(id)
-	}
-	return len(domain.Set(sessions))
-}
-
-// quorum says when turns share something.
-type quorum struct{ turns, sessions int }
-
-// quorumOf asks for three in five of the turns, and more than one session if there is more than one.
-func quorumOf(turns []string) quorum {
-	return quorum{(3*len(turns) + 4) / 5, min(2, countSessions(turns))}
-}
-
-func (q quorum) met(turns []string) bool {
-	return len(turns) >= q.turns && countSessions(turns) >= q.sessions
-}
+func (g group) turns() []string { return mapped(g, func(a action) string { return a.turn }) }
 
 // groupActions gathers each turn's working actions by key. Retries and dead ends fall away here.
-func groupActions(byTurn [][]action) map[string]group {
+func groupActions(examples []example) map[string]group {
 	groups := map[string]group{}
-	for _, actions := range byTurn {
-		for _, a := range actions {
-			if !a.ok {
-				continue
-			}
+	for _, x := range examples {
+		for _, a := range only(x.actions, func(a action) bool { return a.ok }) {
 			g := groups[a.key()]
-			if last := len(g) - 1; last >= 0 && g[last].turn == a.turn {
-				g = g[:last]
+			if len(g) > 0 && g[len(g)-1].turn == a.turn {
+				g = g[:len(g)-1]
 			}
 			groups[a.key()] = append(g, a)
 		}
@@ -58,67 +27,95 @@ func groupActions(byTurn [][]action) map[string]group {
 	return groups
 }
 
-// refineKeys lets the evidence say what one action is. "deploy staging" and
+// usage lists the turns in which each of some texts occurs. They must be noted turn by turn.
+type usage map[string][]string
+
+func (u usage) note(text, turn string) {
+	if turns := u[text]; len(turns) == 0 || turns[len(turns)-1] != turn {
+		u[text] = append(turns, turn)
+	}
+}
+
+func (u usage) shared(q quorum) map[string]bool {
+	shared := map[string]bool{}
+	for text, turns := range u {
+		if q.met(turns) {
+			shared[text] = true
+		}
+	}
+	return shared
+}
+
+// splitCommands lets the evidence say what one command is. "deploy staging" and
 // "deploy prod" are two if turns run both, and otherwise one with an input.
-// Edits of files that differ are one if they are of a kind and in one folder.
-func refineKeys(byTurn [][]action, q quorum) {
-	for deepen(byTurn, q) {
+func splitCommands(examples []example, q quorum) {
+	const deepest = 5
+	starts := usage{}
+	eachAction(examples, run, func(a *action) {
+		for depth := a.depth + 1; a.ok && a.head[0] != "git" && depth <= min(len(a.head), deepest); depth++ {
+			starts.note(strings.Join(a.head[:depth], " "), a.turn)
+		}
+	})
+	shared, ways := starts.shared(q), map[string]int{}
+	for start := range shared {
+		ways[start[:strings.LastIndexByte(start, ' ')]]++
 	}
-	groups := groupActions(byTurn)
-	for _, actions := range byTurn {
-		for i, a := range actions {
-			if a.kind == edit && !q.met(groups[a.key()].turns()) && path.Dir(a.key()) != "." {
-				actions[i].head = []string{path.Dir(a.key()) + "/*" + path.Ext(a.key())}
+	eachAction(examples, run, func(a *action) {
+		for depth := a.depth; depth < len(a.head) && shared[strings.Join(a.head[:depth+1], " ")]; depth++ {
+			if ways[strings.Join(a.head[:depth], " ")] > 1 {
+				a.depth = depth + 1
+			}
+		}
+	})
+}
+
+// joinEdits makes one action of edits to files of a kind, by putting * for each name that the turns do not share.
+func joinEdits(examples []example, q quorum) {
+	files, names := usage{}, usage{}
+	eachAction(examples, edit, func(a *action) {
+		files.note(a.key(), a.turn)
+		for name := range strings.SplitSeq(a.key(), "/") {
+			names.note(name, a.turn)
+		}
+	})
+	sharedFile, sharedName := files.shared(q), names.shared(q)
+	eachAction(examples, edit, func(a *action) {
+		parts := strings.Split(a.key(), "/")
+		if sharedFile[a.key()] || !slices.ContainsFunc(parts, func(name string) bool { return sharedName[name] }) {
+			return
+		}
+		for i, name := range parts {
+			if dot := strings.IndexByte(name+".", '.'); !sharedName[name] {
+				parts[i] = "*" + name[dot:]
+			}
+		}
+		a.head = []string{strings.Join(parts, "/")}
+	})
+}
+
+func eachAction(examples []example, of kind, visit func(*action)) {
+	for _, x := range examples {
+		for i := range x.actions {
+			if x.actions[i].kind == of {
+				visit(&x.actions[i])
 			}
 		}
 	}
 }
 
-func deepen(byTurn [][]action, q quorum) (changed bool) {
-	next := map[string]map[string][]string{} // key → the word after it → turns
-	for _, a := range slices.Concat(byTurn...) {
-		if a.kind != run || !a.ok || a.depth == len(a.head) || a.head[0] == "git" {
-			continue
-		}
-		if next[a.key()] == nil {
-			next[a.key()] = map[string][]string{}
-		}
-		next[a.key()][a.head[a.depth]] = append(next[a.key()][a.head[a.depth]], a.turn)
-	}
-	for _, actions := range byTurn {
-		for i, a := range actions {
-			if a.depth < len(a.head) && forks(next[a.key()], q) && q.met(domain.Set(next[a.key()][a.head[a.depth]])) {
-				actions[i].depth, changed = a.depth+1, true
-			}
-		}
-	}
-	return changed
-}
-
-// forks reports whether the turns share at least two ways of going on.
-func forks(next map[string][]string, q quorum) bool {
-	shared := 0
-	for _, turns := range next {
-		if q.met(domain.Set(turns)) {
-			shared++
-		}
-	}
-	return shared > 1
-}
-
-// inOrder sorts keys as most turns took them.
-func inOrder(groups map[string]group, byTurn [][]action) []string {
+// inOrder sorts groups as most turns took them.
+func inOrder(groups map[string]group, examples []example) []group {
 	type pair struct{ first, then string }
 	before := map[pair]int{}
-	for _, actions := range byTurn {
-		last := map[string]int{}
-		for i, a := range actions {
+	for _, x := range examples {
+		place := map[string]int{}
+		for i, a := range x.actions {
 			if _, wanted := groups[a.key()]; wanted && a.ok {
-				last[a.key()] = i
+				place[a.key()] = i
 			}
 		}
-		for first, i := range last {
-			for then, j := range last {
+		for first, i := range place {
+			for then, j := range place {
 				if i < j {
 					before[pair{first, then}]++
 				}
@@ -132,32 +129,11 @@ func inOrder(groups map[string]group, byTurn [][]action) []string {
 		}
 	}
 	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(lead[b], lead[a]) })
-	return keys
-}
-
-// commonest returns the value that occurs most, the first of them in a tie, and how often.
-func commonest[T comparable](values []T) (best T, most int) {
-	counts := map[T]int{}
-	for _, value := range values {
-		counts[value]++
-	}
-	for _, value := range values {
-		if counts[value] > most {
-			best, most = value, counts[value]
+	// Turns that disagree make ties, which the two steps settle between themselves.
+	for i := 1; i < len(keys); i++ {
+		if a, b := keys[i-1], keys[i]; before[pair{b, a}] > before[pair{a, b}] {
+			keys[i-1], keys[i] = b, a
 		}
 	}
-	return best, most
+	return mapped(keys, func(key string) group { return groups[key] })
 }
-
-func nearlyAll(count, total int) bool { return total > 0 && 5*count >= 4*total }
-
-func count[T any](values []T, holds func(T) bool) (n int) {
-	for _, value := range values {
-		if holds(value) {
-			n++
-		}
-	}
-	return n
-}
-
-func most[T any](values []T, holds func(T) bool) bool { return 2*count(values, holds) > len(values) }

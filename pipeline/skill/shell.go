@@ -15,9 +15,12 @@ var heredocStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 // quotes. A pipeline is one command. A line that does not parse has none.
 func commands(line string) [][]string {
 	file, err := parseShell(line)
-	if open := heredocStart().FindAllStringSubmatch(line, -1); err != nil && open != nil {
-		// Sources cut a long line short, usually inside a here-document.
-		line += "\n" + open[len(open)-1][1] + "\n)\""
+	if err != nil {
+		// Sources cut a long line short, usually inside a here-document or a quoted text.
+		if open := heredocStart().FindAllStringSubmatch(line, -1); open != nil {
+			line += "\n" + open[len(open)-1][1] + "\n)"
+		}
+		line += `"`
 		file, err = parseShell(line)
 	}
 	if err != nil {
@@ -89,7 +92,7 @@ func (s *script) pipeline(statement *syntax.Stmt) []string {
 	switch command := statement.Cmd.(type) {
 	case *syntax.BinaryCmd:
 		left, right := s.pipeline(command.X), s.pipeline(command.Y)
-		if len(right) == 0 || (has(lookers, right[0]) && !slices.Contains(right, ">")) {
+		if len(right) == 0 || (isLooker(right[0]) && !slices.Contains(right, ">")) {
 			return left
 		}
 		return slices.Concat(left, []string{"|"}, right)
@@ -98,8 +101,8 @@ func (s *script) pipeline(statement *syntax.Stmt) []string {
 			return nil
 		}
 		var words []string
-		for _, assignment := range command.Assigns {
-			words = append(words, s.text(assignment))
+		for _, variable := range command.Assigns {
+			words = append(words, s.text(variable))
 		}
 		for _, word := range command.Args {
 			words = append(words, s.word(word))
@@ -149,6 +152,16 @@ func unquote(word string) string {
 		return word[1 : len(word)-1]
 	}
 	return word
+}
+
+var assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-{0,2}[A-Za-z_][\w.-]*=`) })
+
+// assigned returns the NAME= or --name= with which a word starts, or "".
+func assigned(word string) string {
+	if !strings.Contains(word, "=") {
+		return ""
+	}
+	return assignment().FindString(word)
 }
 
 func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }

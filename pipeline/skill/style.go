@@ -1,9 +1,7 @@
 package skill
 
 import (
-	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -17,75 +15,90 @@ var (
 	})
 	ticketFirst = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[?[A-Z]{2,}-\d+\]?:? `) })
 	areaFirst   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w./-]+: `) })
-	trailer     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([A-Z]\w+(?:-\w+)+|Refs|Fixes|Closes): `) })
+	trailer     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Z]\w+(?:-\w+)+|Refs|Fixes|Closes): `) })
 )
 
-// messageStyle describes the commit messages or titles that a command was given.
-// It is particular when an agent would not write that way unasked.
-func messageStyle(g group) (style string, particular bool) {
-	var messages []string
-	for _, a := range g {
-		if at := slices.IndexFunc(a.words, func(word string) bool { return has(" -m -am -sm --message --title ", word) }); at >= 0 && at+1 < len(a.words) {
-			messages = append(messages, unquote(a.words[at+1]))
-		}
-	}
-	if 2*len(messages) <= len(g) || !has(" git gh ", g[0].head[0]) {
-		return "", false
-	}
-	rules := []string{subjectStyle(messages)}
-	var trailers []string
-	for _, message := range messages {
-		var names []string
-		for _, match := range trailer().FindAllStringSubmatch(message, -1) {
-			names = append(names, match[1])
-		}
-		trailers = append(trailers, domain.Set(names)...)
-	}
-	// Agents add Co-Authored-By on their own.
-	trailers = slices.DeleteFunc(trailers, func(name string) bool { return strings.EqualFold(name, "Co-Authored-By") })
-	if name, n := commonest(trailers); nearlyAll(n, len(messages)) {
-		rules = append(rules, "End with a "+inert.Code(name+":")+" line.")
-	}
-	particular = rules[0] != "" || len(rules) > 1
-	if rules[0] == "" && nearlyAll(count(messages, isPlainSubject), len(messages)) {
-		rules[0] = "Start the subject with a capital letter and no type prefix."
-	}
-	if nearlyAll(count(messages, hasBody), len(messages)) {
-		rules = slices.Insert(rules, 1, "Explain the change in a body, after a blank line.")
-	}
-	return strings.TrimSpace(strings.Join(rules, " ")), particular
+// message is a commit message, or the title of a pull request or an issue.
+type message struct {
+	subject  string
+	hasBody  bool
+	trailers []string
 }
 
-func subjectStyle(messages []string) string {
-	usual := func(pattern *regexp.Regexp) bool { return 3*count(messages, pattern.MatchString) >= 2*len(messages) }
+func messageOf(a action) (m message) {
+	var paragraphs []string
+	for i, word := range a.words[1:] {
+		if isSubjectFlag(a.words[i]) {
+			paragraphs = append(paragraphs, unquote(word))
+		}
+	}
+	m.subject, _, _ = strings.Cut(strings.Join(paragraphs, "\n"), "\n")
+	for _, line := range strings.Split(strings.Join(paragraphs, "\n"), "\n")[1:] {
+		switch match := trailer().FindStringSubmatch(line); {
+		case match == nil:
+			m.hasBody = m.hasBody || strings.TrimSpace(line) != ""
+		case !strings.EqualFold(match[1], "Co-Authored-By"): // Agents add that one on their own.
+			m.trailers = domain.Set(m.trailers, match[1:2])
+		}
+	}
+	return m
+}
+
+// messageStyle describes the messages that git or gh was given. It is particular when an agent would not write that way unasked.
+func messageStyle(g group) (style string, particular bool) {
+	messages := only(mapped(g, messageOf), func(m message) bool { return m.subject != "" })
+	if 2*len(messages) <= len(g) || (g[0].head[0] != "git" && g[0].head[0] != "gh") {
+		return "", false
+	}
+	var rules, trailers []string
+	subjects := mapped(messages, func(m message) string { return m.subject })
+	if prefix := prefixStyle(subjects); prefix != "" {
+		rules, particular = append(rules, prefix), true
+	} else if usual(subjects, isPlainSubject) {
+		rules = append(rules, plainStyle(subjects))
+	}
+	if usual(messages, func(m message) bool { return m.hasBody }) {
+		rules = append(rules, "Explain the change in a body, after a blank line.")
+	}
+	for _, m := range messages {
+		trailers = append(trailers, m.trailers...)
+	}
+	if name, n := commonest(trailers); nearlyAll(n, len(messages)) {
+		rules, particular = append(rules, "End with a "+inert.Code(name+":")+" line."), true
+	}
+	return strings.Join(rules, " "), particular
+}
+
+// usual asks for more than two in three, so that two of three messages make no custom.
+func usual[T any](values []T, holds func(T) bool) bool { return 3*count(values, holds) > 2*len(values) }
+
+func prefixStyle(subjects []string) string {
 	switch {
-	case usual(conventional()):
-		var types []string
-		scoped := 0
-		for _, message := range messages {
-			if match := conventional().FindStringSubmatch(message); match != nil {
-				types, scoped = append(types, inert.Code(match[1])), scoped+min(1, len(match[2]))
-			}
+	case usual(subjects, conventional().MatchString):
+		matches := mapped(only(subjects, conventional().MatchString), conventional().FindStringSubmatch)
+		form := "`type: summary`"
+		if most(matches, func(match []string) bool { return match[2] != "" }) {
+			form = "`type(scope): summary`"
 		}
-		form := "type: summary"
-		if 2*scoped > len(types) {
-			form = "type(scope): summary"
-		}
-		return fmt.Sprintf("Write the subject as a Conventional Commit, `%s`, with a type such as %s.", form, list(domain.Set(types), "or"))
-	case usual(ticketFirst()):
-		example := messages[slices.IndexFunc(messages, ticketFirst().MatchString)]
-		return "Start the subject with the ticket, as in " + inert.Code(digits().ReplaceAllString(ticketFirst().FindString(example), "123")+"summary") + "."
-	case usual(areaFirst()):
+		types := domain.Set(mapped(matches, func(match []string) string { return inert.Code(match[1]) }))
+		return "Write the subject as a Conventional Commit, " + form + ", with a type such as " + list(types, "or") + "."
+	case usual(subjects, ticketFirst().MatchString):
+		ticket := ticketFirst().FindString(only(subjects, ticketFirst().MatchString)[0])
+		return "Start the subject with the ticket, as in " + inert.Code(digits().ReplaceAllString(ticket, "123")+"summary") + "."
+	case usual(subjects, areaFirst().MatchString):
 		return "Start the subject with the part of the project that changed, as in `area: summary`."
 	}
 	return ""
 }
 
-func isPlainSubject(message string) bool {
-	return message != "" && message[0] >= 'A' && message[0] <= 'Z' && !areaFirst().MatchString(message)
+func isPlainSubject(subject string) bool {
+	return subject[0] >= 'A' && subject[0] <= 'Z' && !areaFirst().MatchString(subject)
 }
 
-func hasBody(message string) bool {
-	_, body, _ := strings.Cut(message, "\n\n")
-	return body != "" && trailer().FindStringIndex(strings.SplitN(body, "\n", 2)[0]) == nil
+func plainStyle(subjects []string) string {
+	if verbs := only(mapped(subjects, leadingWord), isVerb); 2*len(verbs) > len(subjects) {
+		verb, _ := commonest(verbs)
+		return "Start the subject with a capitalised verb, such as “" + capital(verb) + "”, and no type prefix."
+	}
+	return "Start the subject with a capital letter and no type prefix."
 }

@@ -1,10 +1,8 @@
 package skill
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
@@ -23,29 +21,23 @@ func request(turn domain.Turn) string {
 	return inert.Line(relative(turn.Typed(), turn.Project), requestLength)
 }
 
-// isFiller is true of words that go with any request.
-var isFiller = words.Set(`ok okay yes yeah yep sure great good cool thanks thank now again go ahead right alright hey hi need want`)
+func requestTerms(turn domain.Turn) []string { return terms(request(turn)) }
 
 // terms returns the distinct stems that carry a text's meaning, sorted.
 func terms(text string) []string {
 	var stems []string
 	for _, word := range words.Split(text) {
-		if !words.IsStop(word) && !isFiller(word) && strings.Trim(word, "0123456789.") != "" {
+		if !words.IsStop(word) && !isFiller(word) && !isForeignGrammar(word) && strings.Trim(word, "0123456789.") != "" {
 			stems = append(stems, words.Stem(word))
 		}
 	}
 	return domain.Set(stems)
 }
 
-// spelledTerms maps each of a text's terms to a word that has it.
-func spelledTerms(text string) map[string]string {
-	spelled := map[string]string{}
-	for _, word := range words.Split(text) {
-		for _, term := range terms(word) {
-			spelled[term] = word
-		}
-	}
-	return spelled
+// spelled returns the word of text that has this term.
+func spelled(term, text string) string {
+	split := words.Split(text)
+	return split[slices.IndexFunc(split, func(word string) bool { return words.Stem(word) == term })]
 }
 
 // overlap counts the members of a that are in the sorted list b.
@@ -53,22 +45,11 @@ func overlap(a, b []string) int {
 	return count(a, func(term string) bool { _, found := slices.BinarySearch(b, term); return found })
 }
 
+func within(a, b []string) bool { return overlap(a, b) == len(a) }
+
 // similarity is the share of two sets of terms that they have in common.
 func similarity(a, b []string) float64 {
 	return 2 * float64(overlap(a, b)) / float64(max(1, len(a)+len(b)))
-}
-
-var (
-	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[\w-]+>`) })
-	codeSpan    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("``+ (.+?) ``+|`([^`]+)`") })
-)
-
-// codeSpans returns what a line of Markdown holds between backticks.
-func codeSpans(text string) (spans []string) {
-	for _, match := range codeSpan().FindAllStringSubmatch(text, -1) {
-		spans = append(spans, match[1]+match[2])
-	}
-	return spans
 }
 
 // mentions reports whether a skill's text names the command, file or tool of a key.
@@ -78,8 +59,4 @@ func mentions(text, key string) bool {
 		literal, _, _ := strings.Cut(word, "0") // A key has 0 for any number.
 		return !strings.Contains(text, literal)
 	})
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -19,7 +19,7 @@ const (
 
 var (
 	boilerplate = sync.OnceValue(func() []string {
-		return terms("use used when user asks something like the way this project does skill mentions says")
+		return terms("use user asks something way project skill mentions says request handle")
 	})
 	exclusion = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(not for|do not use|don['’]t use|never use)\b[^.]*`)
@@ -84,10 +84,8 @@ func overreach(file File, trial Trial, own []float64) (claimed, tried int, probl
 	if len(own) > 0 {
 		bar = max(bar, own[len(own)/2])
 	}
-	job := terms(file.Name + " " + strings.Join(codeSpans(file.Body), " "))
-	for _, turn := range trial.Verified {
-		job = domain.Set(job, terms(request(turn)))
-	}
+	verified := mapped(trial.Verified, requestTerms)
+	job := domain.Set(append(verified, terms(file.Name+" "+strings.Join(codeSpans(file.Body), " ")))...)
 	if len(trial.Verified) == 0 {
 		job = domain.Set(job, terms(file.Body))
 	}
@@ -96,8 +94,8 @@ func overreach(file File, trial Trial, own []float64) (claimed, tried int, probl
 
 	strayed := 0
 	for _, turn := range trial.Nearest {
-		asked := terms(request(turn))
-		if tried == nearestOthers || follows(turn, file) || AsksAlike(turn, trial.Verified) {
+		asked := requestTerms(turn)
+		if tried == nearestOthers || alikeAny(asked, verified) || follows(turn, file) {
 			continue
 		}
 		tried++
@@ -121,7 +119,7 @@ func overreach(file File, trial Trial, own []float64) (claimed, tried int, probl
 // fits scores the turns' requests, lowest first. "Yes, do it" has no words to score.
 func fits(turns []domain.Turn, ground []string) (scores []float64) {
 	for _, turn := range turns {
-		if own := terms(request(turn)); len(own) > 0 {
+		if own := requestTerms(turn); len(own) > 0 {
 			scores = append(scores, fit(own, ground))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/words"
 	"github.com/debrief-dev/debrief/prompts"
 )
 
@@ -26,15 +27,11 @@ func PromptVersion() string { return prompts.Version("skill_word", "skill_replay
 // Word lets the named model phrase a recipe. It cannot add, drop or change a command.
 func Word(ctx context.Context, model domain.Model, name string, r Recipe, turns []domain.Turn) (Recipe, error) {
 	const mostRequests = 12
-	var requests []string
-	for _, turn := range turns {
-		requests = append(requests, request(turn))
-	}
-	requests = domain.Set(requests)
+	requests := first(domain.Set(mapped(turns, request)), mostRequests)
 	prompt := prompts.Render("skill_word", struct {
 		Requests string
 		Recipe
-	}{strings.Join(requests[:min(len(requests), mostRequests)], "\n"), r})
+	}{strings.Join(requests, "\n"), r})
 	answer, err := prompts.Ask(ctx, model, domain.Request{Purpose: "skill_word", Prompt: prompt}, func(answer wording) []string {
 		return answer.problems(r, turns)
 	})
@@ -74,7 +71,32 @@ func (w wording) problems(r Recipe, turns []domain.Turn) (problems []string) {
 		}
 	}
 	all := strings.Join(slices.Concat([]string{w.Title, w.Description}, w.Steps, w.Pitfalls), "\n")
-	return append(problems, unfounded(all, r.Markdown())...)
+	return slices.Concat(problems, unfounded(all, r.Markdown()), borrowed(all, r.Markdown(), turns))
+}
+
+// borrowed lists the runs of words that text copies from a single session's requests, and that source does not hold.
+func borrowed(text, source string, turns []domain.Turn) (problems []string) {
+	typed := usage{}
+	for _, turn := range turns {
+		for _, run := range wordRuns(request(turn)) {
+			typed.note(run, turn.ID)
+		}
+	}
+	allowed := wordRuns(source)
+	for _, run := range domain.Set(wordRuns(text)) {
+		if countSessions(typed[run]) == 1 && !slices.Contains(allowed, run) {
+			problems = append(problems, fmt.Sprintf("%q repeats one person's request; put it in general words", run))
+		}
+	}
+	return first(problems, 3)
+}
+
+func wordRuns(text string) (runs []string) {
+	const length = 7
+	for split := words.Split(text); len(split) >= length; split = split[1:] {
+		runs = append(runs, strings.Join(split[:length], " "))
+	}
+	return runs
 }
 
 // commandLike matches, in prose, an address, a flag, a path, or a program that is told to run.

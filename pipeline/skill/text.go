@@ -1,0 +1,83 @@
+package skill
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var (
+	digits      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d+\b`) })
+	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[\w-]+>`) })
+	codeSpan    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("``+ (.+?) ``+|`([^`]+)`") })
+	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([.!?。])\s+|\n+`) })
+)
+
+func isSeparator(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+}
+
+// bare returns a word without the punctuation around it.
+func bare(word string) string { return strings.TrimFunc(word, isSeparator) }
+
+// leadingWord returns a text's first word, in lower case.
+func leadingWord(text string) string {
+	word, _, _ := strings.Cut(strings.TrimSpace(text), " ")
+	return strings.ToLower(bare(word))
+}
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+// zeroed puts 0 for each number.
+func zeroed(text string) string {
+	if !hasDigit(text) {
+		return text
+	}
+	return digits().ReplaceAllString(text, "0")
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// codeSpans returns what a line of Markdown holds between backticks.
+func codeSpans(text string) []string {
+	return mapped(codeSpan().FindAllStringSubmatch(text, -1), func(match []string) string { return match[1] + match[2] })
+}
+
+func sentences(text string) []string {
+	return strings.Split(sentenceEnd().ReplaceAllString(strings.TrimSpace(text), "$1\n"), "\n")
+}
+
+func asSentence(text string) string { return capital(strings.TrimRight(text, " .,;:!")) + "." }
+
+func capital(text string) string { return withInitial(text, unicode.ToUpper) }
+
+func lowerFirst(text string) string { return withInitial(text, unicode.ToLower) }
+
+func withInitial(text string, change func(rune) rune) string {
+	initial, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(change(initial)) + text[size:]
+}
+
+// slug keeps ASCII letters and digits, in lower case and without accents, with single hyphens between words.
+func slug(text string) string {
+	plain := slices.DeleteFunc([]rune(norm.NFD.String(strings.ToLower(text))), unicode.IsMark)
+	return strings.Join(strings.FieldsFunc(string(plain), func(r rune) bool { return r > 'z' || isSeparator(r) }), "-")
+}
+
+// list joins items as a sentence does.
+func list(items []string, conjunction string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " " + conjunction + " " + items[len(items)-1]
+}
