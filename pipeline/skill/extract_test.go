@@ -123,7 +123,7 @@ func TestExtract(t *testing.T) {
 		},
 		"requests that share no word are all described": {
 			[]domain.Turn{turn(1, "ship it", "make deploy"), turn(2, "please deploy", "make deploy"), turn(3, "roll the site out", "make deploy")},
-			[]string{"name: deploy", "Use when asked to deploy, ship or roll."},
+			[]string{"name: deploy", "Use when asked to deploy, roll or ship."},
 		},
 		"files that are named after an input are steps": {
 			each("Button,Modal,Tabs", "we need to add a § component", "pnpm plop §", "Edit: src/ui/§/§.tsx", "Write: src/ui/§/§.stories.tsx"),
