@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -57,27 +58,27 @@ agent's last reply, and "prompt", what the person typed next. Nothing is stored.
 func gateLines(gate *feedback.Gate, file io.Reader, name string) (findings []feedback.Finding, problems []string, err error) {
 	const longestLine = 64 << 20
 	findings = []feedback.Finding{}
-	lines := bufio.NewScanner(textfile.NewReader(file))
-	lines.Buffer(nil, longestLine)
-	number := 1
-	for ; lines.Scan(); number++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
+	in := bufio.NewReader(textfile.NewReader(file))
+	skip := func(number int, remedy string) {
+		findings, problems = append(findings, feedback.Finding{}), append(problems, fmt.Sprintf("%s:%d: skipped; %s", name, number, remedy))
+	}
+	for number := 1; !errors.Is(err, io.EOF); number++ {
+		var line []byte
 		var pair struct {
 			Reply  string
 			Prompt *string
 		}
-		var finding feedback.Finding
-		if err := json.Unmarshal(lines.Bytes(), &pair); err != nil || pair.Prompt == nil {
-			problems = append(problems, fmt.Sprintf(`%s:%d: skipped; write each line as {"reply":"…","prompt":"…"}`, name, number))
-		} else {
-			finding = gate.Check(pair.Reply, *pair.Prompt)
+		switch line, err = textfile.ReadLine(in, longestLine, io.Discard); {
+		case errors.Is(err, textfile.ErrLongLine):
+			skip(number, fmt.Sprintf("a line may have at most %d MB", longestLine>>20))
+		case err != nil && !errors.Is(err, io.EOF):
+			return nil, nil, fmt.Errorf("%s:%d: %w", name, number, err)
+		case len(bytes.TrimSpace(line)) == 0:
+		case json.Unmarshal(line, &pair) != nil || pair.Prompt == nil:
+			skip(number, `write each line as {"reply":"…","prompt":"…"}`)
+		default:
+			findings = append(findings, gate.Check(pair.Reply, *pair.Prompt))
 		}
-		findings = append(findings, finding)
-	}
-	if err := lines.Err(); err != nil {
-		return nil, nil, fmt.Errorf("%s:%d: %w; give a text file with lines of at most 64 MB", name, number, err)
 	}
 	return findings, problems, nil
 }

@@ -23,9 +23,12 @@ func agentHome(variable, usual string) string {
 // ClaudeHome is Claude Code's folder.
 func ClaudeHome() string { return agentHome("CLAUDE_CONFIG_DIR", ".claude") }
 
+// CodexHome returns the folder of Codex's settings and sessions.
+func CodexHome() string { return agentHome("CODEX_HOME", ".codex") }
+
 // Local returns the Claude Code and Codex sessions on this machine, of every project.
 func Local() (inputs []Input, problems []string) {
-	codex := agentHome("CODEX_HOME", ".codex")
+	codex := CodexHome()
 	for _, folder := range []string{filepath.Join(ClaudeHome(), "projects"), filepath.Join(codex, "sessions"), filepath.Join(codex, "archived_sessions")} {
 		found, more, _ := Find(folder) // Most people have only one of the agents.
 		inputs, problems = append(inputs, found...), append(problems, more...)

@@ -3,6 +3,7 @@ package sources
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,31 @@ type functionCall struct {
 	Arguments jsontext.Value `json:"arguments"`
 }
 
-func (m chatMessage) role() string { return strings.ToLower(strings.TrimSpace(cmp.Or(m.Role, m.From))) }
+// The roles that a message can have.
+const (
+	roleUser   = "user"
+	roleAgent  = "assistant"
+	roleCall   = "function_call"
+	roleResult = "tool"
+	roleSystem = "system"
+)
+
+// role returns the role that a dialect's word stands for, or "".
+func (m chatMessage) role() string {
+	switch strings.ToLower(strings.TrimSpace(cmp.Or(m.Role, m.From))) {
+	case "user", "human":
+		return roleUser
+	case "assistant", "gpt", "chatgpt", "model", "bot", "ai", "bard", "bing":
+		return roleAgent
+	case "function_call", "tool_call":
+		return roleCall
+	case "tool", "function", "observation", "function_response", "tool_response", "ipython":
+		return roleResult
+	case "system", "developer":
+		return roleSystem
+	}
+	return ""
+}
 
 func (m chatMessage) text() string { return cmp.Or(textOf(m.Content), textOf(m.Value)) }
 
@@ -59,7 +84,10 @@ func (r chatReader) add(data []byte) error {
 	messages := slices.Concat(record.Messages, record.Conversations)
 	// With no ids or times, the content names the session, and it counts as ended.
 	var said []string
-	for _, message := range messages {
+	for i, message := range messages {
+		if message.role() == "" {
+			return fmt.Errorf(`message %d has no known role; make it "user", "assistant", "tool" or "system"`, i+1)
+		}
 		said = append(said, message.role(), message.text())
 	}
 	name := domain.Digest(said...)[:16]
@@ -78,22 +106,22 @@ func (chatReader) finish() {}
 
 func (m chatMessage) play(t *transcript) {
 	switch text := m.text(); m.role() {
-	case "user", "human":
+	case roleUser:
 		var parts content
 		image := decode(m.Content, &parts) == nil && parts.hasImage()
 		t.prompt(strconv.Itoa(t.count+1), "", orPlaceholder(text, image))
-	case "assistant", "gpt", "chatgpt", "model", "bot":
+	case roleAgent:
 		t.say(text)
 		m.FunctionCall.play(t, "")
 		for _, call := range m.ToolCalls {
 			call.Function.play(t, call.ID)
 		}
-	case "function_call":
+	case roleCall:
 		var call functionCall
 		if decode([]byte(text), &call) == nil {
 			call.play(t, "")
 		}
-	case "tool", "function", "observation":
+	case roleResult:
 		// The format has no flag for failure, so only a result that opens by saying so is one.
 		opening := strings.ToLower(strings.TrimLeft(text[:min(len(text), 24)], "{ \n"))
 		if hasAnyPrefix(opening, "error:", "error ", `"error": "`, `"error":"`, "traceback ") && !strings.Contains(opening, `""`) {

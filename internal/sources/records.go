@@ -9,25 +9,28 @@ import (
 	"io"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/textfile"
 )
 
-// MaxRecord is the size of the longest line, or of the largest record in a JSON array.
+// MaxRecord is the size of the longest line.
 const MaxRecord = 128 << 20
+
+// maxSpread is the size of the largest record that is not a line: an element of
+// an array, or a row of a table. Their decoders hold one several times over.
+const maxSpread = 32 << 20
 
 // headSize is how much of a text shows how its records are laid out.
 const headSize = 4096
 
 var (
 	errTooLong = fmt.Errorf("the record is over %d MB; shorten or remove it", MaxRecord>>20)
-	errCutOff  = errors.New("the input ends in the middle of a record")
+	errTooWide = fmt.Errorf("the record is over %d MB; shorten it, or write the file as JSON Lines", maxSpread>>20)
 
-	lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 256<<10) }}
 )
 
@@ -42,9 +45,13 @@ type record struct {
 	unfinished bool
 }
 
-func advance(p *domain.Position, line []byte) {
-	p.Offset += int64(len(line))
-	p.Sum = crc32.Update(p.Sum, crc32.IEEETable, line)
+// position moves on as it is written to.
+type position domain.Position
+
+func (p *position) Write(read []byte) (int, error) {
+	p.Offset += int64(len(read))
+	p.Sum = crc32.Update(p.Sum, crc32.IEEETable, read)
+	return len(read), nil
 }
 
 // records reads JSON Lines, a JSON array, or JSON values spread over lines.
@@ -105,13 +112,14 @@ func returnToNewline(r rune) rune {
 }
 
 func (r *records) lines(yield func(record) bool) {
+	after := position(r.read)
 	for number := 1; ; number++ {
-		after := r.read
-		line, err := r.line(&after)
-		next := record{data: bytes.TrimSpace(line), line: number, offset: r.read.Offset, unfinished: errors.Is(err, io.EOF)}
+		line, err := textfile.ReadLine(r.in, MaxRecord, &after)
+		// A line that was cut out of an array may still end in its comma.
+		next := record{data: bytes.TrimSuffix(bytes.TrimSpace(line), []byte(",")), line: number, offset: r.read.Offset, unfinished: errors.Is(err, io.EOF)}
 		switch {
-		case errors.Is(err, errTooLong):
-			next.err = err
+		case errors.Is(err, textfile.ErrLongLine):
+			next.err = errTooLong
 		case err != nil && !errors.Is(err, io.EOF):
 			r.err = err
 			return
@@ -122,7 +130,7 @@ func (r *records) lines(yield func(record) bool) {
 		if (len(next.data) > 0 || next.err != nil) && !yield(next) || next.unfinished {
 			return
 		}
-		r.read = after
+		r.read = domain.Position(after)
 	}
 }
 
@@ -138,29 +146,6 @@ func ungluing(line *record, yield func(record) bool) bool {
 			return false
 		}
 		line.data = line.data[end:]
-	}
-}
-
-// line returns the next line. It passes over one that is too long without holding it all.
-func (r *records) line(read *domain.Position) ([]byte, error) {
-	var parts [][]byte
-	for size := 0; ; {
-		part, err := r.in.ReadSlice('\n')
-		advance(read, part)
-		size += len(part)
-		more := errors.Is(err, bufio.ErrBufferFull)
-		switch {
-		case more && size > MaxRecord:
-			parts = nil
-		case more:
-			parts = append(parts, bytes.Clone(part))
-		case size > MaxRecord:
-			return nil, errTooLong
-		case parts == nil:
-			return part, err
-		default:
-			return bytes.Join(append(parts, part), nil), err
-		}
 	}
 }
 
@@ -199,51 +184,12 @@ type meter struct {
 }
 
 func (m *meter) Read(into []byte) (int, error) {
-	if m.taken > MaxRecord {
-		return 0, errTooLong
+	if m.taken > maxSpread {
+		return 0, errTooWide
 	}
 	// Short reads keep it cheap to count the lines that a decoder holds unread.
 	n, err := m.in.Read(into[:min(len(into), 16<<10)])
 	m.taken += n
 	m.newlines += newlines(into[:n])
 	return n, err
-}
-
-// decode reads one record into a struct, ignoring unknown fields.
-func decode[T any](data []byte, into *T) error { return explain(json.Unmarshal(data, into, lenient)) }
-
-// explain words a decoding error for people. It never quotes the input, which may hold a secret.
-func explain(err error) error {
-	var syntax *jsontext.SyntacticError
-	var meaning *json.SemanticError
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, errTooLong):
-		return errTooLong
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("%w; complete or remove it", errCutOff)
-	case errors.As(err, &syntax):
-		return fmt.Errorf("not valid JSON (%w); correct or remove it", syntax.Err)
-	case errors.As(err, &meaning) && meaning.JSONPointer == "":
-		return errors.New("not a JSON object; correct or remove it")
-	case errors.As(err, &meaning) && meaning.GoType != nil:
-		return fmt.Errorf("%.60q must be %s; correct it", string(meaning.JSONPointer[1:]), expected(meaning.GoType.String()))
-	}
-	return err
-}
-
-func expected(goType string) string {
-	switch goType {
-	case "string", "schemas.EventType":
-		return "a string"
-	case "bool":
-		return "true or false"
-	case "sources.zoned", "sources.instant":
-		return "a time with its zone, such as 2026-03-02T09:00:00Z"
-	}
-	if goType[0] == '[' {
-		return "a list"
-	}
-	return "of another type"
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/schemas"
@@ -67,7 +68,7 @@ func (r *yuiReader) add(data []byte) error {
 		return err
 	}
 	for _, field := range []*string{&row.ID, &row.UserID, &row.AgentID, &row.ThreadID, &row.ChatID, &row.Sender, &row.Kind} {
-		*field = strings.ToLower(strings.TrimSpace(*field))
+		*field = strings.ToLower(strings.TrimSpace(norm.NFKC.String(*field)))
 	}
 	if row.ID == "" || row.CreatedAt == 0 || (row.Sender != "user" && row.Sender != "agent") {
 		return errors.New(`a yui_messages row needs "id", "created_at", and a "sender" of user or agent; correct or remove it`)

@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-
-	"github.com/debrief-dev/debrief/internal/domain"
 )
 
 // yuiTable is the header of a CSV export of yui_messages.
@@ -41,7 +39,7 @@ func findYuiTable(head []byte) (yuiTable, bool) {
 // rows gives each row of the table as the JSON object that a JSON export would hold.
 func (r *records) rows(table yuiTable, yield func(record) bool) {
 	for range table.above + 1 {
-		_, _ = r.line(new(domain.Position)) // These lines have been seen.
+		_, _ = r.in.ReadBytes('\n') // These lines have been seen.
 	}
 	meter := &meter{in: r.in}
 	in := csv.NewReader(meter)
@@ -54,6 +52,9 @@ func (r *records) rows(table yuiTable, yield func(record) bool) {
 		switch {
 		case errors.As(err, &malformed):
 			next = record{line: malformed.StartLine, err: fmt.Errorf("%w; correct or remove the row", malformed.Err)}
+		case errors.Is(err, errTooWide):
+			yield(record{line: table.above + meter.newlines + 2, err: fmt.Errorf("%w; nothing after it was read", err)})
+			return
 		case err != nil:
 			if !errors.Is(err, io.EOF) {
 				r.err = err

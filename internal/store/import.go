@@ -11,10 +11,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/debrief-dev/debrief/internal/textfile"
 )
 
-// longestExportLine is far above the largest turn that a source keeps.
-const longestExportLine = 512 << 20
+const (
+	// longestExportLine is far above the largest turn that a source keeps.
+	longestExportLine = 512 << 20
+	// longestFirstLine lets another kind of file be refused in little memory.
+	longestFirstLine = 1 << 10
+)
 
 var errNotAnExport = errors.New("this is not a file that `debrief export` wrote")
 
@@ -25,14 +31,7 @@ func (s *Store) Import(ctx context.Context, in io.Reader) (rows int, err error) 
 		if err := load.prepare(ctx); err != nil {
 			return err
 		}
-		lines := bufio.NewScanner(in)
-		lines.Buffer(nil, longestExportLine)
-		for number := 1; lines.Scan(); number++ {
-			if err := load.line(ctx, bytes.TrimSpace(lines.Bytes())); err != nil {
-				return fmt.Errorf("line %d: %w", number, err)
-			}
-		}
-		if err := lines.Err(); err != nil {
+		if err := load.lines(ctx, bufio.NewReader(in)); err != nil {
 			return err
 		}
 		if !load.ended {
@@ -73,6 +72,29 @@ func (l *loader) prepare(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+func (l *loader) lines(ctx context.Context, in *bufio.Reader) error {
+	for number := 1; ; number++ {
+		limit := longestExportLine
+		if !l.begun {
+			limit = longestFirstLine
+		}
+		line, err := textfile.ReadLine(in, limit, io.Discard)
+		last := errors.Is(err, io.EOF)
+		if err == nil || last {
+			err = l.line(ctx, bytes.TrimSpace(line))
+		}
+		if errors.Is(err, textfile.ErrLongLine) {
+			err = errNotAnExport
+		}
+		if err != nil {
+			return fmt.Errorf("line %d: %w", number, err)
+		}
+		if last {
+			return nil
+		}
+	}
 }
 
 func (l *loader) line(ctx context.Context, line []byte) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -45,12 +44,6 @@ func Run(ctx context.Context, w *jobs.Workspace, paths []string) (Result, error)
 // Add redacts evidence, then stores it.
 func Add(ctx context.Context, w *jobs.Workspace, evidence domain.Evidence) (domain.Ingested, error) {
 	return w.Store.AddEvidence(ctx, withPrivacy(w, sources.Clean(evidence)))
-}
-
-// Events stores a stream of events. A bad one is a problem, and the rest are kept.
-func Events(ctx context.Context, w *jobs.Workspace, stream io.Reader, name string) (Result, error) {
-	in := newIntake(w)
-	return in.finish(ctx, in.reader(ctx).Events(ctx, stream, name))
 }
 
 func (in *intake) named(ctx context.Context, paths []string) error {

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -143,29 +142,6 @@ func TestAReactionMayComeBeforeTheTurnThatHasItsMessage(t *testing.T) {
 	read(t, w, temporary(t, "first", `{"type":"reaction","session":"s","turn":"m1","at":"2026-03-02T09:01:00Z","user":"u12","emoji":"✅"}`))
 	read(t, w, temporary(t, "then", strings.Replace(turnEvent("s", "1", "hello"), "{", `{"message_id":"m1",`, 1)))
 	same(t, conversations(t, w)[0].Turns[0].Verified(), true)
-}
-
-// endless gives one byte for ever.
-type endless byte
-
-func (e endless) Read(into []byte) (int, error) {
-	for filled := copy(into, []byte{byte(e)}); filled < len(into); filled *= 2 {
-		copy(into[filled:], into[:filled])
-	}
-	return len(into), nil
-}
-
-func TestInputPastALimitIsRefusedAndTheRestIsKept(t *testing.T) {
-	for want, line := range map[string]io.Reader{
-		"over 128 MB": io.LimitReader(endless('x'), sources.MaxRecord+1),
-		"depth":       io.MultiReader(strings.NewReader(`{"a":`), io.LimitReader(endless('['), 1_000_000)),
-	} {
-		stream := io.MultiReader(strings.NewReader(turnEvent("s", "1", "before")), line, strings.NewReader("\n"+turnEvent("s", "2", "after")))
-		result := must(ingest.Events(t.Context(), jobstest.New(t), stream, "big"))
-		if result.Counts.Turns != 2 || len(result.Problems) != 1 || !strings.HasPrefix(result.Problems[0], "big:2: ") || !strings.Contains(result.Problems[0], want) {
-			t.Errorf("%s: got %+v", want, result)
-		}
-	}
 }
 
 func TestAZipBombIsRefusedUnopened(t *testing.T) {

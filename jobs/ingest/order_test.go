@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/sources"
 	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/ingest"
@@ -46,8 +47,12 @@ type outcome struct {
 func after(t *testing.T, w *jobs.Workspace, batches [][]schemas.Event) (o outcome) {
 	same(t, w.Store.Rehearse(t.Context(), func(tx *store.Store) error {
 		w := &jobs.Workspace{Config: w.Config, Store: tx}
+		reader := sources.Reader{Reactions: schemas.DefaultReactions(), Emit: func(batch sources.Batch) error {
+			o.Counts.Add(must(ingest.Add(t.Context(), w, batch.Evidence)))
+			return nil
+		}}
 		for _, batch := range batches {
-			o.Counts.Add(must(ingest.Events(t.Context(), w, bytes.NewReader(must(json.Marshal(batch))), "")).Counts)
+			same(t, reader.Events(t.Context(), bytes.NewReader(must(json.Marshal(batch))), ""), nil)
 		}
 		for _, c := range conversations(t, w) {
 			c.Revision = 0

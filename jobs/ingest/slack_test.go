@@ -146,8 +146,8 @@ func TestATurnThatTheBotAlsoPostedIsOneTurn(t *testing.T) {
 		if pollFirst {
 			read(t, w)
 		}
-		must(ingest.Events(t.Context(), w, strings.NewReader(`{"type":"turn","session":"s","id":"t","at":"2026-04-01T02:00:00Z","user":"UANA",`+
-			`"channel":"C1","message_id":"`+reply.TS+`","prompt":"deploy","reply":"Done.","steps":[{"tool":"Bash","input":"make"}]}`), ""))
+		read(t, w, temporary(t, "events.jsonl", `{"type":"turn","session":"s","id":"t","at":"2026-04-01T02:00:00Z","user":"UANA",`+
+			`"channel":"C1","message_id":"`+reply.TS+`","prompt":"deploy","reply":"Done.","steps":[{"tool":"Bash","input":"make"}]}`))
 		read(t, w)
 		_, turns, _ := strings.Cut(outline(t, w)[1:], "\n")
 		same(t, turns, "  UANA: \"deploy\" → \"Done.\" remember:UANA\n    Bash make")

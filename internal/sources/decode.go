@@ -1,0 +1,57 @@
+package sources
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+var (
+	errCutOff = errors.New("the input ends in the middle of a record")
+
+	lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+)
+
+// decode reads one record into a struct, ignoring unknown fields.
+func decode[T any](data []byte, into *T) error { return explain(json.Unmarshal(data, into, lenient)) }
+
+// explain words a decoding error for people. It never quotes the input, which may hold a secret.
+func explain(err error) error {
+	var syntax *jsontext.SyntacticError
+	var meaning *json.SemanticError
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, errTooWide):
+		return errTooWide
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("%w; complete or remove it", errCutOff)
+	case errors.As(err, &syntax):
+		return fmt.Errorf("not valid JSON (%w); correct or remove it", syntax.Err)
+	case errors.As(err, &meaning) && meaning.JSONPointer == "":
+		return errors.New("not a JSON object; correct or remove it")
+	case errors.As(err, &meaning) && meaning.GoType != nil:
+		return fmt.Errorf("%.60q must be %s; correct it", string(meaning.JSONPointer[1:]), expected(meaning.GoType.String()))
+	}
+	return err
+}
+
+func expected(goType string) string {
+	switch goType {
+	case "string", "schemas.EventType":
+		return "a string"
+	case "int", "int64":
+		return "a whole number"
+	case "bool":
+		return "true or false"
+	case "sources.zoned", "sources.instant":
+		return "a time with its zone, such as 2026-03-02T09:00:00Z"
+	}
+	if goType[0] == '[' {
+		return "a list"
+	}
+	return "of another type"
+}
