@@ -62,6 +62,9 @@ func (g *GitHub) Endpoint() string {
 	return cmp.Or(os.Getenv("DEBRIEF_GITHUB_URL"), os.Getenv("GITHUB_API_URL"), g.URL, "https://api.github.com")
 }
 
+// Token returns the token, which comes only from the usual variables.
+func (*GitHub) Token() string { return cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN")) }
+
 // isSlug reports whether text is made of ASCII letters, digits and the extra characters.
 func isSlug(text, extra string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {

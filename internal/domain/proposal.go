@@ -77,7 +77,6 @@ const (
 	ViaConversation Via = "conversation"
 	ViaCard         Via = "card"
 	ViaPullRequest  Via = "pull request"
-	ViaFile         Via = "file"
 	// ViaSharing sets aside a project's proposal that is put to the user for all projects instead.
 	ViaSharing Via = "sharing"
 )

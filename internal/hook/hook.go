@@ -4,7 +4,6 @@ package hook
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -14,6 +13,7 @@ import (
 	"github.com/debrief-dev/debrief/internal/textfile"
 	"github.com/debrief-dev/debrief/jobs"
 	"github.com/debrief-dev/debrief/jobs/ingest"
+	"github.com/debrief-dev/debrief/writers/agents"
 )
 
 // Input is what Claude Code sends.
@@ -104,7 +104,7 @@ func (h Hook) unimported() (texts []string) {
 	settings := h.Workspace.Config
 	instructions, _ := textfile.Read(settings.Path("CLAUDE.md"))
 	for _, path := range []string{settings.Paths.Preferences, settings.Paths.Memory} {
-		if text, err := textfile.Read(settings.Path(path)); err == nil && !slices.Contains(strings.Fields(string(instructions)), "@"+path) {
+		if text, err := textfile.Read(settings.Path(path)); err == nil && !agents.Imports(string(instructions), path) {
 			texts = append(texts, "This project's "+path+":\n"+string(text))
 		}
 	}

@@ -1,7 +1,6 @@
 package deliver
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -33,7 +32,7 @@ func (r *repository) connect(ctx context.Context) (err error) {
 		}
 	}
 	r.client, err = github.Connect(ctx, github.Options{URL: settings.Endpoint(), Repo: settings.Repo, Base: settings.Base, Labels: settings.Labels,
-		Draft: settings.Draft, Token: cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN")), AppID: settings.AppID, AppKey: key})
+		Draft: settings.Draft, Token: settings.Token(), AppID: settings.AppID, AppKey: key})
 	return err
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/debrief-dev/debrief/internal/sources"
 	"github.com/debrief-dev/debrief/internal/textfile"
 	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/writers/agents"
 )
 
 // State is how a check ended.
@@ -129,30 +130,33 @@ func (f *findings) sources(settings *config.Config) {
 
 // agent checks that what debrief writes can reach Claude Code.
 func (f *findings) agent(settings *config.Config) {
-	mention := func(text string, paths ...string) bool {
-		return slices.ContainsFunc(paths, func(path string) bool {
-			data, _ := textfile.Read(path)
-			return strings.Contains(string(data), text)
-		})
+	read := func(path string) string {
+		text, _ := textfile.Read(path) // A file that is absent sets nothing up.
+		return string(text)
 	}
-	everywhere := mention(" hook --all", filepath.Join(sources.ClaudeHome(), "settings.json"))
-	if everywhere || mention(" hook", settings.Path(".claude", "settings.json"), settings.Path(".claude", "settings.local.json")) {
+	hook := func(path ...string) string { return agents.InstalledHook(read(filepath.Join(path...))) }
+	everywhere := strings.Contains(hook(sources.ClaudeHome(), "settings.json"), " --all")
+	if everywhere || hook(settings.Dir, ".claude", "settings.json") != "" || hook(settings.Dir, ".claude", "settings.local.json") != "" {
 		f.add("hooks", OK, "Claude Code calls debrief.")
 	} else {
 		f.add("hooks", Advice, "Claude Code does not call debrief here. If you use it, run `debrief init`.")
 	}
-	if everywhere || mention(settings.Paths.Memory, settings.Path("CLAUDE.md"), settings.Path("AGENTS.md")) {
-		f.add("memory", OK, "The agent loads %s.", settings.Paths.Memory)
+	// Codex has no imports, so AGENTS.md can only name the file.
+	memory := settings.Paths.Memory
+	if everywhere || agents.Imports(read(settings.Path("CLAUDE.md")), memory) || strings.Contains(read(settings.Path("AGENTS.md")), memory) {
+		f.add("memory", OK, "The agent loads %s.", memory)
 	} else {
-		f.add("memory", Advice, "Neither CLAUDE.md nor AGENTS.md names %s, so a coding agent does not load it. Run `debrief init`.", settings.Paths.Memory)
+		f.add("memory", Advice, "CLAUDE.md does not import %s, nor AGENTS.md name it, so a coding agent does not load it. Run `debrief init`.", memory)
 	}
 }
 
 func (f *findings) services(settings *config.Config) {
 	switch github := settings.GitHub; {
+	case github.Repo == "" && github.Local:
+		f.add("github", OK, "Off; drafts become local branches.")
 	case github.Repo == "":
 		f.add("github", OK, "Off; drafts wait in the inbox.")
-	case github.AppID == 0 && os.Getenv("GITHUB_TOKEN") == "":
+	case github.AppID == 0 && github.Token() == "":
 		f.add("github", Broken, "github.repo is set but GITHUB_TOKEN is not; set it, or github.app_id.")
 	default:
 		f.add("github", OK, "Pull requests go to %s.", github.Repo)

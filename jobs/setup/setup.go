@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/debrief-dev/debrief/internal/config"
+	"github.com/debrief-dev/debrief/internal/sources"
 	"github.com/debrief-dev/debrief/internal/textfile"
 	"github.com/debrief-dev/debrief/writers/agents"
 )
@@ -76,15 +76,11 @@ func (p *planner) scope() []string {
 	return []string{"--dir", p.settings.Dir}
 }
 
-func (p *planner) claudeHome() string {
-	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(p.home, ".claude"))
-}
-
 func (p *planner) claudeSettings() error {
 	// The local file, because teammates may not have debrief.
 	path := p.settings.Path(".claude", "settings.local.json")
 	if p.All {
-		path = filepath.Join(p.claudeHome(), "settings.json")
+		path = filepath.Join(sources.ClaudeHome(), "settings.json")
 	}
 	claude := agents.Claude{Program: shellquote.Join(p.Program), Flags: shellquote.Join(p.scope()...)}
 	if p.OnPath {
@@ -124,15 +120,15 @@ func (p *planner) loaded() []string {
 func (p *planner) imports() error {
 	path := p.settings.Path("CLAUDE.md")
 	if p.All {
-		path = filepath.Join(p.claudeHome(), "CLAUDE.md")
+		path = filepath.Join(sources.ClaudeHome(), "CLAUDE.md")
 	}
 	section := agents.MarkdownSection("imports")
 	return p.edit(path, func(text string) (string, error) {
 		theirs := section.Set(text)
 		var lines []string
 		for _, file := range p.loaded() {
-			if line := "@" + strings.ReplaceAll(file, " ", `\ `); !p.Undo && !slices.Contains(strings.Fields(theirs), line) {
-				lines = append(lines, line)
+			if !p.Undo && !agents.Imports(theirs, file) {
+				lines = append(lines, agents.ImportLine(file))
 			}
 		}
 		return section.Set(text, lines...), nil
@@ -147,7 +143,7 @@ func (p *planner) codex() error {
 	instructions, settings := p.settings.Path("AGENTS.md"), p.settings.Path(".codex", "config.toml")
 	files, args := p.loaded(), `["mcp", "--dir", `+strconv.Quote(p.settings.Dir)+`]`
 	if p.All {
-		home := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(p.home, ".codex"))
+		home := sources.CodexHome()
 		instructions, settings = filepath.Join(home, "AGENTS.md"), filepath.Join(home, "config.toml")
 		files, args = append(files, p.settings.Paths.Memory, p.settings.Paths.Preferences), `["mcp"]`
 	}

@@ -56,3 +56,18 @@ func FuzzSection(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAnImportLoadsAFile(t *testing.T) {
+	const file = "my notes/MEMORY.md"
+	for instructions, want := range map[string]bool{
+		ImportLine(file):                         true,
+		"See @./my\\ notes/MEMORY.md first.\r\n": true,
+		"See " + file:                            false,
+		"`" + ImportLine(file) + "`":             false,
+		ImportLine(file) + ".old":                false,
+	} {
+		if Imports(instructions, file) != want {
+			t.Errorf("%q: want %t", instructions, want)
+		}
+	}
+}

@@ -27,6 +27,26 @@ type hookCommand struct {
 	Timeout int    `json:"timeout"`
 }
 
+// isOurs recognises `debrief hook`, wherever the program is.
+func (h hookCommand) isOurs() bool {
+	program, _, isHook := strings.Cut(h.Command, " hook")
+	return isHook && strings.HasSuffix(strings.TrimSuffix(strings.TrimRight(program, `'"`), ".exe"), "debrief")
+}
+
+// InstalledHook returns the command with which Claude Code's settings call debrief, or "".
+func InstalledHook(settings string) string {
+	var parsed struct{ Hooks map[string][]hookGroup }
+	_ = json.Unmarshal([]byte(settings), &parsed) // Settings that cannot be read call nothing.
+	for _, event := range hookEvents {
+		for _, group := range parsed.Hooks[event] {
+			if i := slices.IndexFunc(group.Hooks, hookCommand.isOurs); i >= 0 {
+				return group.Hooks[i].Command
+			}
+		}
+	}
+	return ""
+}
+
 // addition is one element that we put in an array of the settings.
 type addition struct {
 	path  []string
@@ -50,8 +70,7 @@ func (c Claude) additions() (all []addition) {
 			if json.Unmarshal(element, &found) != nil || len(found.Hooks) != 1 {
 				return false
 			}
-			program, _, isHook := strings.Cut(found.Hooks[0].Command, " hook")
-			return isHook && (program == c.Program || strings.HasSuffix(strings.TrimSuffix(strings.TrimRight(program, `'"`), ".exe"), "debrief"))
+			return found.Hooks[0].isOurs() || strings.HasPrefix(found.Hooks[0].Command, c.Program+" hook")
 		}})
 	}
 	rule := func(list, text string) {
