@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/debrief-dev/debrief/internal/config"
+	"github.com/debrief-dev/debrief/internal/store"
 	"github.com/debrief-dev/debrief/jobs"
 )
 
@@ -74,7 +75,9 @@ func (a *app) within(open opener, do action) runner {
 			return err
 		}
 		w, err := open(command.Context(), settings, a.clock)
-		if err != nil {
+		if errors.Is(err, store.ErrNotPostgres) {
+			return exitError{exitUsage, err}
+		} else if err != nil {
 			return err
 		}
 		defer w.Close()

@@ -34,12 +34,35 @@ the last run. These go to Honcho once honcho.workspace is set.`,
 					s.line("There are none. `debrief react last 👤`, and then a run, makes one.")
 				}
 				for _, o := range found {
-					s.heading("%s, from %s", o.User, strings.Join(o.Evidence, ", "))
-					s.block("  ", o.Text)
+					printObservation(s, o)
 				}
 			})
 		}),
 	}
 	command.Flags().StringVar(&user, "user", "", "only those about this `person`")
 	return command
+}
+
+func (a *app) showObservation(ctx context.Context, w *jobs.Workspace, id string) error {
+	found, err := w.Store.Observations(ctx)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(found, func(o domain.Observation) bool { return o.ID == id })
+	if i < 0 {
+		return domain.ErrNotFound
+	}
+	turns, err := w.Store.TurnTexts(ctx, found[i].Evidence)
+	if err != nil {
+		return err
+	}
+	return output(a, found[i], func(s *screen) {
+		printObservation(s, found[i])
+		printEvidence(s, turns)
+	})
+}
+
+func printObservation(s *screen, o domain.Observation) {
+	s.heading("%s: about %s, from %s", o.ID, o.User, strings.Join(o.Evidence, ", "))
+	s.block("  ", o.Text)
 }

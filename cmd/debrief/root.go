@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/debrief-dev/debrief/jobs"
@@ -56,5 +58,21 @@ work left to retry.`,
 	for _, construct := range commands {
 		root.AddCommand(construct(a))
 	}
+	explainArguments(root)
 	return root
+}
+
+// explainArguments makes an error about a command's arguments show which it takes.
+func explainArguments(command *cobra.Command) {
+	if check := command.Args; check != nil && !command.HasSubCommands() {
+		command.Args = func(command *cobra.Command, args []string) error {
+			if check(command, args) != nil {
+				return usageError("wrong arguments; write it as: %s", strings.TrimSuffix(command.UseLine(), " [flags]"))
+			}
+			return nil
+		}
+	}
+	for _, child := range command.Commands() {
+		explainArguments(child)
+	}
 }

@@ -24,12 +24,12 @@ func showCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "show ID",
 		GroupID: groupLook,
-		Short:   "Print a session, turn, pattern, proposal, note or miss group, with its evidence",
+		Short:   "Print a session, turn, pattern, proposal, note, miss group or observation, with its evidence",
 		Example: "  debrief show s1\n  debrief show last\n  debrief show skill-1f0c9a7be2d4",
 		Args:    cobra.ExactArgs(1),
 		RunE: a.reading(func(ctx context.Context, w *jobs.Workspace, args []string) error {
 			for _, show := range []func(context.Context, *jobs.Workspace, string) error{
-				a.showSession, a.showOneTurn, a.showProposal, a.showPattern, a.showNote, a.showMissGroup,
+				a.showSession, a.showOneTurn, a.showProposal, a.showPattern, a.showNote, a.showMissGroup, a.showObservation,
 			} {
 				if err := show(ctx, w, args[0]); !errors.Is(err, domain.ErrNotFound) {
 					return err
@@ -55,6 +55,9 @@ func (a *app) showSession(ctx context.Context, w *jobs.Workspace, id string) err
 		}
 		if session.Reflection != nil {
 			printReflection(s, *session.Reflection)
+		}
+		for _, observation := range session.Observations {
+			printObservation(s, observation)
 		}
 	})
 }

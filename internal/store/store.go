@@ -54,6 +54,9 @@ type Options struct {
 	Policy    domain.Policy
 }
 
+// ErrNotPostgres is the error for a URL of another kind.
+var ErrNotPostgres = errors.New("--db takes a PostgreSQL URL, such as postgres://user@host/name; leave it out to use SQLite")
+
 // Open connects and brings the schema up to date. It refuses, untouched, a
 // store that a newer debrief wrote.
 func Open(ctx context.Context, options Options) (*Store, error) {
@@ -61,7 +64,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	driver, source, name := "sqlite", sqliteSource(options.Path), options.Path
 	if db.postgres {
 		if !strings.HasPrefix(options.URL, "postgres://") && !strings.HasPrefix(options.URL, "postgresql://") {
-			return nil, errors.New("--db takes a PostgreSQL URL, such as postgres://user@host/name; leave it out to use SQLite")
+			return nil, ErrNotPostgres
 		}
 		driver, source, name = "pgx", options.URL, "in PostgreSQL"
 	}

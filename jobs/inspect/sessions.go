@@ -3,6 +3,7 @@ package inspect
 
 import (
 	"context"
+	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/jobs"
@@ -43,14 +44,21 @@ type Conversation struct {
 	Counts     domain.Counts       `json:"counts"`
 	Turns      []domain.Turn       `json:"turns"`
 	Reflection *domain.Reflection  `json:"reflection"`
+	// Observations are what it has shown about people.
+	Observations []domain.Observation `json:"observations"`
 }
 
 // FindSession returns one session.
 func FindSession(ctx context.Context, w *jobs.Workspace, id string) (Conversation, error) {
 	c, err := w.Store.Conversation(ctx, id)
+	if err != nil {
+		return Conversation{}, err
+	}
 	found := Conversation{Session: c.Session, State: c.State(w.IdleSince()), Turns: c.Turns, Reflection: c.Reflection}
 	for _, turn := range c.Turns {
 		found.Counts.Add(turn.Marks)
 	}
+	observations, err := w.Store.Observations(ctx)
+	found.Observations = slices.DeleteFunc(observations, func(o domain.Observation) bool { return o.Session != c.ID })
 	return found, err
 }
