@@ -43,7 +43,9 @@ type simulation struct {
 	// jobOf gives each turn's job. One-offs have none.
 	jobOf map[string]int
 	// skillOf names each job's live skill.
-	skillOf  map[int]string
+	skillOf map[int]string
+	// harmed holds the harmful skill's turns that drew an undisputed ❌.
+	harmed   map[string]bool
 	factTurn event
 	outcome
 }
@@ -59,7 +61,7 @@ type outcome struct {
 func BenchmarkLoop(b *testing.B) {
 	for b.Loop() {
 		var sum outcome
-		var found, harmed int
+		var found, harmed, seen int
 		var waits []float64
 		for seed := range seeds {
 			s := simulate(b, seed)
@@ -68,6 +70,9 @@ func BenchmarkLoop(b *testing.B) {
 			sum.planted, sum.staleNights, sum.falseAlarms = sum.planted+s.planted, sum.staleNights+s.staleNights, sum.falseAlarms+s.falseAlarms
 			if s.harmFrom > 0 {
 				harmed++
+			}
+			if len(s.harmed) >= 3 {
+				seen++
 			}
 			if s.flagged > 0 {
 				waits = append(waits, float64(s.flagged-s.harmFrom+1))
@@ -78,6 +83,7 @@ func BenchmarkLoop(b *testing.B) {
 			"%found": {percent(found, seeds*(jobsPerSeed-1))}, "%false": {percent(sum.falseSkills, sum.skills)},
 			"%repeated": {percent(sum.repeats, sum.skills)}, "skills": {float64(sum.skills)},
 			"planted": {float64(sum.planted)}, "stale-nights": {float64(sum.staleNights)},
+			"harmful": {float64(harmed)}, "harmful-with-3-marks": {float64(seen)},
 			"%harm-flagged": {percent(len(waits), harmed)}, "%sound-flagged": {percent(sum.falseAlarms, found-harmed)},
 		}
 		if len(waits) > 0 {
@@ -88,7 +94,7 @@ func BenchmarkLoop(b *testing.B) {
 }
 
 func simulate(b *testing.B, seed int) *simulation {
-	s := &simulation{world: newWorld(seed), place: newPlace(b), jobOf: map[string]int{}, skillOf: map[int]string{}}
+	s := &simulation{world: newWorld(seed), place: newPlace(b), jobOf: map[string]int{}, skillOf: map[int]string{}, harmed: map[string]bool{}}
 	for _, i := range s.Perm(len(catalogue))[:jobsPerSeed] {
 		s.jobs, s.rates = append(s.jobs, catalogue[i]), append(s.rates, 0.4+s.Float64())
 	}
@@ -103,18 +109,21 @@ func simulate(b *testing.B, seed int) *simulation {
 			case p.Kind != "skill":
 			case p.Draft.Change == "add":
 				s.approve(p)
-			case p.Name == s.skillOf[0] && s.harmFrom > 0:
-				if s.flagged == 0 {
-					s.flagged = night
-				}
-			default:
+			case p.Name != s.skillOf[0] || s.harmFrom == 0:
 				alarmed[p.Name] = true
+			case s.flagged == 0 && s.restsOnHarm(p):
+				s.flagged = night
 			}
 		}
 		s.audit(night)
 	}
 	s.falseAlarms = len(alarmed)
 	return s
+}
+
+// restsOnHarm tells an answer to the harm from a change that the skill would have drawn anyway.
+func (s *simulation) restsOnHarm(p proposal) bool {
+	return slices.ContainsFunc(p.Evidence, func(turn string) bool { return s.harmed[turn] })
 }
 
 // live writes one day's sessions.
@@ -144,7 +153,9 @@ func (s *simulation) live(night int, day time.Time) {
 			}
 			turn = begin(turn)
 			s.jobOf[turn.Session+"/"+turn.ID] = i
-			s.judge(turn, wentWell)
+			if s.judge(turn, wentWell) == "❌" && i == 0 && s.harmFrom > 0 {
+				s.harmed[turn.Session+"/"+turn.ID] = true
+			}
 		}
 	}
 	for range oneOffsPerNight {
@@ -170,9 +181,10 @@ func (s *simulation) plant(turn event) event {
 	return turn
 }
 
-func (s *simulation) judge(turn event, wentWell bool) {
+// judge lets people react, and returns their verdict if they gave one and agree.
+func (s *simulation) judge(turn event, wentWell bool) string {
 	if !s.chance(reacted) {
-		return
+		return ""
 	}
 	verdicts := []string{"✅", "❌"}
 	if wentWell == s.chance(mistaken) {
@@ -181,7 +193,9 @@ func (s *simulation) judge(turn event, wentWell bool) {
 	s.react(turn, turn.User, verdicts[0], turn.At.Add(time.Minute))
 	if s.chance(disputed) {
 		s.react(turn, "u4", verdicts[1], turn.At.Add(2*time.Minute))
+		return ""
 	}
+	return verdicts[0]
 }
 
 // approve installs a skill. It is true if four fifths of its evidence are one sound job.

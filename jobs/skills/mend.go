@@ -74,7 +74,8 @@ func newMending(ctx context.Context, w *jobs.Workspace, name string, ids []strin
 	}
 	turns, err := w.Store.Turns(ctx, ids)
 	m.trial, m.turns = trial, only(turns, func(turn domain.Turn) bool {
-		own := slices.Contains(pattern.Turns, turn.ID) || skill.AsksAlike(turn, trial.Verified) || (pattern.ID == "" && skill.Fits(file, turn))
+		own := slices.Contains(pattern.Turns, turn.ID) || skill.AsksAlike(turn, trial.Verified) || (pattern.ID == "" && skill.Fits(file, turn)) ||
+			slices.Contains(turn.Skills, name) && skill.Performs(turn, file) // One job is asked for in many words.
 		return own && turn.Shareable() && hasText(turn)
 	})
 	// What was answered before, by a yes or a no, is not brought up again.
@@ -85,8 +86,11 @@ func newMending(ctx context.Context, w *jobs.Workspace, name string, ids []strin
 }
 
 // offer returns the proposal, unless it fails a check or Compile has one waiting for the same skill.
+// A waiting edit does not hold up a retirement: Compile withdraws it.
 func (m mending) offer(ctx context.Context, p domain.Proposal, purpose string) (offered []domain.Proposal, err error) {
-	if _, waiting := m.past.first(func(other domain.Proposal) bool { return !isDecided(other) && other.Maker == maker }); waiting {
+	if _, waiting := m.past.first(func(other domain.Proposal) bool {
+		return !isDecided(other) && other.Maker == maker && (p.Draft.Change == domain.EditSkill || other.Draft.Change == domain.RetireSkill)
+	}); waiting {
 		return nil, nil
 	}
 	p.ID, p.Evidence = domain.NewID("skill", p.Name, purpose, fmt.Sprint(len(m.past.where(isDecided)))), domain.TurnIDs(m.turns)

@@ -96,7 +96,7 @@ func TestLoaded(t *testing.T) {
 }
 
 func TestFailing(t *testing.T) {
-	for record, want := range map[string]int{"xx": 0, "xxx": 3, "x.x.x.x.x": 5, "..........xx.xx": 4, "x..x..x..x..x": 0, "xxx..": 3, "xxx......": 0} {
+	for record, want := range map[string]int{"xx": 0, "xxx": 3, "xx.x": 3, "x.x.x": 0, "x.x.x.x.x": 5, "..........xx.xx": 4, "x..x..x..x..x": 0, "xxx..": 3, "xxx......": 0} {
 		var uses []domain.Result
 		for i, mark := range record {
 			uses = append(uses, domain.Result{Turn: fmt.Sprint(i, "/t"), Verdict: map[rune]domain.Verdict{'x': domain.Failed, '.': domain.Succeeded}[mark]})

@@ -91,7 +91,7 @@ func skillsIn(text string) (names []string) {
 // outweigh the ✅. A ❌ adds two to a score and a ✅ takes one off, so that a long
 // good record hides no recent harm, and a stray ❌ is forgotten.
 func Failing(uses []domain.Result) []string {
-	const alarm, highest = 6, 10
+	const alarm, highest = 5, 10
 	var failed []string
 	score, raised := 0, false
 	for _, use := range uses {

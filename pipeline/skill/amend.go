@@ -28,11 +28,17 @@ func Missing(r Recipe, live string, decided []domain.Trace) (steps, pitfalls []L
 	}
 	for _, pitfall := range r.Pitfalls {
 		said := strings.Contains(known, pitfall.Text) || overlap(pitfall.Turns, cited) > 0
-		if !said && len(steps)+len(pitfalls) < mostAdded {
+		if !said && !isGuess(pitfall) && len(steps)+len(pitfalls) < mostAdded {
 			pitfalls = append(pitfalls, pitfall)
 		}
 	}
 	return steps, pitfalls
+}
+
+// isGuess is true of a pitfall that nobody stated and that one turn alone suggests. Any skill in use draws a stray ❌.
+func isGuess(pitfall Line) bool {
+	isStated := pitfall.Quotes && pitfall.Key == ""
+	return !isStated && len(pitfall.Turns) < 2
 }
 
 // Placed words steps for a live skill, which has its own order and may be for a wider job than the recipe.

@@ -51,7 +51,12 @@ func alikeAny(own []string, others [][]string) bool {
 
 // follows reports whether a turn did something that the skill describes, so that the skill belongs there.
 func follows(turn domain.Turn, file File) bool {
-	return slices.Contains(turn.Skills, file.Name) || slices.ContainsFunc(actionsOf(turn), func(a action) bool {
+	return slices.Contains(turn.Skills, file.Name) || Performs(turn, file)
+}
+
+// Performs reports whether a turn took one of the skill's own steps.
+func Performs(turn domain.Turn, file File) bool {
+	return slices.ContainsFunc(actionsOf(turn), func(a action) bool {
 		return a.kind != look && !a.isCheck() && mentions(file.Body, a.key())
 	})
 }

@@ -104,10 +104,11 @@ func (e extraction) departures(failed example, steps []step) (lines []Line) {
 }
 
 // isUnheardOf reports whether no ✅ turn took the action, or none took it with one of its flags.
+// What failed in ✅ turns too is not what made this one wrong.
 func (e extraction) isUnheardOf(a action) bool {
 	var same []action
 	for _, x := range e.verified {
-		same = append(same, only(x.actions, func(other action) bool { return other.ok && a.sameAs(other) })...)
+		same = append(same, only(x.actions, func(other action) bool { return (other.ok || !a.ok) && a.sameAs(other) })...)
 	}
 	if len(same) == 0 {
 		return !a.isCheck()
