@@ -89,6 +89,27 @@ func TestTheExampleGoesFromADryRunToAMergedSkill(t *testing.T) {
 	mustHold(t, u.run("status"), "nothing is waiting")
 }
 
+func TestAPublicRepositoryGetsNoPitfallThatQuotes(t *testing.T) {
+	t.Parallel()
+	const correction = "already shipped"
+	u, o := newConnectedUser(t, "")
+	o.github.Public = true
+	u.run("run", testenv.Root("testdata", "example"))
+	pull := o.github.Pulls()[0]
+	sent := pull.Body + fmt.Sprint(o.github.Files(pull.Head))
+	mustLack(t, sent, correction)
+	mustHold(t, sent, "make sqlc", "Do not skip", "Quotes are off")
+	mustHold(t, u.read(".debrief/drafts/add-migration-column/SKILL.md"), correction)
+
+	o.github.Merge(1)
+	u.run("run")
+	mustLack(t, u.read(".claude/skills/add-migration-column/SKILL.md"), correction)
+	u.run("run")
+	if pulls := o.github.Pulls(); len(pulls) != 1 {
+		t.Errorf("%d pull requests after the merge, want the one", len(pulls))
+	}
+}
+
 func TestErasingTakesBackWhatWasSent(t *testing.T) {
 	t.Parallel()
 	u, o := newConnectedUser(t, justEnough())

@@ -181,8 +181,8 @@ func wrapperLength(words []string) int {
 // headOf returns a command's plain words, with 0 for each number.
 func headOf(words []string) (head []string) {
 	for i, word := range words {
-		scope := i > 0 && isScopeFlag(words[i-1]) && len(head) > 0 && isNamedWithNext(head[0])
-		if !scope && !isFlag(word) && assigned(word) == "" && !strings.ContainsAny(word, " \n") && word != "|" {
+		aside := len(head) > 0 && ((isScopeFlag(words[i-1]) && isNamedWithNext(head[0])) || (isProseFlag(words[i-1]) && strings.Contains(word, " ")))
+		if !aside && !isFlag(word) && assigned(word) == "" && !strings.Contains(word, "\n") && word != "|" {
 			head = append(head, zeroed(strings.TrimPrefix(unquote(word), "./")))
 		}
 	}

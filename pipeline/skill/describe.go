@@ -73,7 +73,7 @@ func means(steps []step) string {
 			return s.kind == of && s.Particular && s.when == "" && !s.styled && !containsAny(s.Key, "*", "/0")
 		})
 		if verb := map[kind]string{run: "run ", call: "call ", edit: "edit "}[of]; len(named) > 0 {
-			parts = append(parts, verb+list(mapped(first(named, mostNamed), step.shortName), "and"))
+			parts = append(parts, verb+list(first(slices.Compact(mapped(named, step.shortName)), mostNamed), "and"))
 		}
 	}
 	if slices.ContainsFunc(steps, func(s step) bool { return s.styled }) {
@@ -88,12 +88,16 @@ func means(steps []step) string {
 	return ": " + strings.Join(parts, "; ")
 }
 
-// shortName is the step's key, less the plug-in that a tool belongs to.
+// shortName is the step's key, less a tool's plug-in and a command's addresses and quoted text.
 func (s step) shortName() string {
-	if at := strings.LastIndex(s.Key, "__"); s.kind == call && at >= 0 {
-		return s.Key[at+2:]
+	if s.kind == call {
+		return last(strings.Split(s.Key, "__"), 1)[0]
 	}
-	return s.Key
+	name := s.head[:s.depth]
+	if end := slices.IndexFunc(name, func(word string) bool { return strings.ContainsAny(word, " @") || strings.Contains(word, "://") }); end > 0 {
+		name = name[:end]
+	}
+	return strings.Join(name, " ")
 }
 
 // mainStep names the last step that is the project's own, a check only for want of others, or returns "".
@@ -110,14 +114,14 @@ func nameFrom(title string) string {
 	const mostParts = 4
 	var parts []string
 	for _, word := range strings.FieldsFunc(title, isSeparator) {
+		if len(parts) >= mostParts-1 && isPreposition(word) {
+			break // The rest only says where or for whom.
+		}
 		if part := slug(word); part != "" && hasMeaning(word) && !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
 	}
-	if len(parts) > mostParts {
-		parts = parts[:mostParts-1] // The rest only says where or for whom.
-	}
-	return ValidName(strings.Join(parts, "-"))
+	return ValidName(strings.Join(first(parts, mostParts), "-"))
 }
 
 // ValidName makes text fit the rules for a skill's name, with room for a number after it. It may return "".

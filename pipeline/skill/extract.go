@@ -43,8 +43,10 @@ func idsOf(examples []example) []string {
 // extraction is the work on one skill.
 type extraction struct {
 	verified []example
-	others   func() []example
-	quorum   quorum
+	others   []domain.Turn
+	// neighbours takes the others apart, which most skills never need.
+	neighbours func() []example
+	quorum     quorum
 	// groups holds the actions of the verified turns, by key.
 	groups map[string]group
 	inputs *inputs
@@ -53,9 +55,10 @@ type extraction struct {
 // Extract returns what the verified turns share. It invents nothing.
 func Extract(evidence Evidence) Recipe {
 	e := extraction{
-		verified: mapped(evidence.Verified, exampleOf),
-		others:   sync.OnceValue(func() []example { return mapped(evidence.Others, exampleOf) }),
-		quorum:   quorumOf(domain.TurnIDs(evidence.Verified)),
+		verified:   mapped(evidence.Verified, exampleOf),
+		others:     evidence.Others,
+		neighbours: sync.OnceValue(func() []example { return mapped(evidence.Others, exampleOf) }),
+		quorum:     quorumOf(domain.TurnIDs(evidence.Verified)),
 	}
 	splitCommands(e.verified, e.quorum)
 	joinEdits(e.verified, e.quorum)

@@ -137,6 +137,10 @@ func TestExtract(t *testing.T) {
 			each("11,12,13", "file an issue", `create_issue: {"team":"Core","parentId":"pay_§","labels":["l§"],"text":"It broke on day §, wh`),
 			[]string{"`team=\"Core\"`, `parentId=\"<parent-id>\"`, `labels=<labels>` and `text="},
 		},
+		"two commands on one host are two steps": {
+			each("a,b,c", "restart the shop", "source env.sh && ssh ops@app 'systemctl restart shop'", "ssh ops@app 'systemctl is-active shop'"),
+			[]string{"1. Run `source env.sh`.\n2. Run `ssh ops@app 'systemctl restart shop'`.\n3. Run `ssh ops@app 'systemctl is-active shop'`."},
+		},
 		"a topic with no verb still gets an order for a title": {
 			[]domain.Turn{turn(1, "more PR comments", "bin/threads"), turn(2, "a few PR comments came in", "bin/threads"), turn(3, "new PR comments", "bin/threads")},
 			[]string{"name: handle-pr-comments", "Use when a request is about PR comments."},
@@ -177,6 +181,7 @@ func TestWhatAnyAgentWouldDoIsNoSkill(t *testing.T) {
 		"an explanation":                        {Verified: replying(each("a,b,c", "how does a hash map work?"), "It:\n1. Hashes the key.\n2. Picks a bucket.")},
 		"the command that was asked for":        {Verified: each("a,b,c", "mise run ci fails", "Edit: core/§.go", "mise run ci")},
 		"two messages in three":                 {Verified: each("feat: tax,fix: mail,Cart", "commit", "git commit -am '§'")},
+		"a tool's own routine":                  {Verified: each("a,b,c", "update the dependencies", "go get -u ./...", "go mod tidy", "go test ./...")},
 		"a habit":                               {Verified: each("a,b,c", "double check", "make test"), Others: each("d,e,f", "fix §", "Edit: §.go", "make test")},
 	} {
 		if r := Extract(evidence); r.Particular() {

@@ -17,7 +17,7 @@ var (
 var (
 	// isLooker is true of those that change nothing.
 	isLooker = words.Set(`ls cat head tail less more grep egrep rg ag find fd tree wc echo printf pwd which type file stat du df sort uniq cut tr
-		awk sed jq diff nl xxd od date whoami env printenv ps lsof sleep true false test [ cd export set source read realpath dirname basename`)
+		awk sed jq diff nl xxd od date whoami env printenv ps lsof sleep true false test [ cd export set read realpath dirname basename`)
 	isGitLook = words.Set(`status diff log show blame branch remote rev-parse rev-list ls-files ls-tree ls-remote cat-file grep describe
 		shortlog reflog merge-base check-ignore for-each-ref show-ref config`)
 	takesBranch = words.Set(`push pull fetch checkout switch merge rebase`)
@@ -27,9 +27,9 @@ var (
 		curl wget mkdir rm rmdir cp mv touch chmod ln tar open kill tee xargs`)
 	hasOwnVerbs = words.Set(withVerbs)
 	// isNamedWithNext is true of a program that means little without its verb, script or target.
-	isNamedWithNext = words.Set(withVerbs + interpreters + `make just mise task rake nox tox turbo nx helm terraform`)
+	isNamedWithNext = words.Set(withVerbs + interpreters + `make just mise task rake nox tox turbo nx helm terraform source`)
 	// isVerbGroup is true of a verb that needs one more word still.
-	isVerbGroup = words.Set(`run exec compose mod tool pr issue api repo workflow stash manage.py`)
+	isVerbGroup = words.Set(`run exec compose mod tool pr issue api repo workflow stash system manage.py`)
 )
 
 const (
@@ -40,10 +40,10 @@ const (
 // The words of commands.
 var (
 	// isGeneralWord is true of an argument that says nothing about a project.
-	isGeneralWord = words.Set(`. ./... -- origin upstream main master HEAD test tests src install build check fmt vet tidy pop && |`)
+	isGeneralWord = words.Set(`. ./... -- origin upstream main master HEAD test tests dev start src install build check fmt vet tidy pop && |`)
 	isCheckWord   = words.Set(`test tests pytest jest vitest rspec lint eslint clippy vet check typecheck tsc mypy ruff verify validate
-		smoke health healthz healthcheck status ci e2e`)
-	isTidyWord   = words.Set(`fmt gofmt format prettier tidy install`)
+		smoke health healthz healthcheck status ci e2e tox nox`)
+	isTidyWord   = words.Set(`fmt gofmt format prettier tidy install source`)
 	isLookUpWord = words.Set(`get list ls search view diff checks status describe logs`)
 	isDrastic    = words.Set(`rm kill pkill reset clean restore --force --no-verify`)
 	isSourceType = words.Set(`.go .py .js .jsx .ts .tsx .rs .java .kt .rb .c .cc .cpp .h .cs .swift .php .ex .vue .css`)

@@ -70,7 +70,8 @@ func (e extraction) choreMatters(chore step, work []step, openEnded bool) bool {
 	}
 	// After a change to code, checks are run whatever the job was, unless the job is about them.
 	routine := most(e.verified, changesCode) && !e.asksFor(terms(chore.Key))
-	return (len(guarded) > 0 || (chore.Particular && !routine && !openEnded)) && !e.isHabit(chore.action)
+	procedure := slices.ContainsFunc(guarded, func(s step) bool { return s.Particular || chore.Particular })
+	return (procedure || (chore.Particular && !routine && !openEnded)) && !e.isHabit(chore.action)
 }
 
 // asksFor reports whether most requests use one of these terms.
@@ -95,8 +96,8 @@ func (e extraction) openEnded(chosen map[string]group) bool {
 
 // isHabit reports whether the agent often takes an action in other jobs too.
 func (e extraction) isHabit(a action) bool {
-	taken := count(e.others(), func(x example) bool { return x.took(a) })
-	busy := count(e.others(), func(x example) bool {
+	taken := count(e.neighbours(), func(x example) bool { return x.took(a) })
+	busy := count(e.neighbours(), func(x example) bool {
 		return slices.ContainsFunc(x.actions, func(a action) bool { return a.kind != look })
 	})
 	return taken >= 3 && 4*taken >= busy

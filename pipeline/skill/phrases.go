@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/debrief-dev/debrief/internal/domain"
+	"github.com/debrief-dev/debrief/internal/words"
 )
 
 // phrase is a way of asking for a job. Apart from a common verb, it holds only words that several sessions used.
@@ -62,6 +63,12 @@ func (ph phraser) typical(examples []example) (best phrase, ok bool) {
 	}
 	if len(all) == 0 {
 		return best, false
+	}
+	const verbBonus = 0.3 // For a verb that all use.
+	for i, p := range all {
+		if p.verb != "" {
+			all[i].score += verbBonus * float64(len(using[words.Stem(p.verb)])) / float64(len(examples))
+		}
 	}
 	best = slices.MinFunc(all, func(a, b phrase) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(len(a.object), len(b.object)), cmp.Compare(a.String(), b.String()))

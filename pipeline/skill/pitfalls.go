@@ -80,7 +80,7 @@ func correction(miss Miss, about []string) []Line {
 
 // departures says what a ❌ turn ran that no ✅ turn did, and which of the steps it left out.
 func (e extraction) departures(failed example, steps []step) (lines []Line) {
-	const mostNamed, because = 2, ": an attempt that did was marked wrong."
+	const mostNamed, mostSkipped, because = 2, 4, ": an attempt that did was marked wrong."
 	for _, a := range failed.actions {
 		command := strings.Join(a.words, " ")
 		if a.kind == call {
@@ -93,11 +93,8 @@ func (e extraction) departures(failed example, steps []step) (lines []Line) {
 	skipped := only(steps, func(s step) bool {
 		return s.Particular && s.when == "" && nearlyAll(len(s.Turns), len(e.verified)) && !failed.took(s.action)
 	})
-	if len(skipped) > mostNamed {
-		skipped = skipped[:1] // It went wrong there, and the rest followed.
-	}
 	if len(skipped) > 0 && len(failed.actions) > 0 {
-		names := mapped(skipped, func(s step) string { return inert.Code(s.code) })
+		names := slices.Compact(mapped(first(skipped, mostSkipped), func(s step) string { return inert.Code(s.shortName()) }))
 		lines = append(lines, Line{Text: "Do not skip " + list(names, "or") + because, Turns: []string{failed.ID}})
 	}
 	return lines

@@ -16,7 +16,7 @@ var (
 		return regexp.MustCompile(`(?i)(?:^|[,;.]\s+(?:and )?|\s+and )(?:first|then|next|after that|finally)\b,?\s+`)
 	})
 	label = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*(?:#{1,4} +([^\n]{2,40})$|(?:[-*•] +)?\*{0,2}(\pL[\pL ]{1,30})\*{0,2}:)`)
+		return regexp.MustCompile(`(?m)^\s*(?:#{1,4} +([^\n]{2,40})$|(?:[-*•] +)?\*{0,2}(\pL[\pL -]{1,30})\*{0,2}:)`)
 	})
 )
 

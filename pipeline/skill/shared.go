@@ -50,19 +50,20 @@ func (u usage) shared(q quorum) map[string]bool {
 // "deploy prod" are two if turns run both, and otherwise one with an input.
 func splitCommands(examples []example, q quorum) {
 	const deepest = 5
+	start := func(a *action, depth int) string { return strings.Join(a.head[:depth], "\n") }
 	starts := usage{}
 	eachAction(examples, run, func(a *action) {
 		for depth := a.depth + 1; a.ok && a.head[0] != "git" && depth <= min(len(a.head), deepest); depth++ {
-			starts.note(strings.Join(a.head[:depth], " "), a.turn)
+			starts.note(start(a, depth), a.turn)
 		}
 	})
 	shared, ways := starts.shared(q), map[string]int{}
-	for start := range shared {
-		ways[start[:strings.LastIndexByte(start, ' ')]]++
+	for words := range shared {
+		ways[words[:strings.LastIndexByte(words, '\n')]]++
 	}
 	eachAction(examples, run, func(a *action) {
-		for depth := a.depth; depth < len(a.head) && shared[strings.Join(a.head[:depth+1], " ")]; depth++ {
-			if ways[strings.Join(a.head[:depth], " ")] > 1 {
+		for depth := a.depth; depth < len(a.head) && shared[start(a, depth+1)]; depth++ {
+			if ways[start(a, depth)] > 1 {
 				a.depth = depth + 1
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
 )
 
@@ -100,9 +101,10 @@ func (e extraction) variants(shared map[string]group) []example {
 		return nil
 	}
 	groups := slices.Collect(maps.Values(shared))
-	return only(e.others(), func(x example) bool {
-		return x.Verified() && x.Shareable() && within(job, x.terms) && !slices.ContainsFunc(groups, func(g group) bool { return !x.took(g[0]) })
+	asking := only(e.others, func(turn domain.Turn) bool {
+		return turn.Verified() && turn.Shareable() && within(job, requestTerms(turn))
 	})
+	return only(mapped(asking, exampleOf), func(x example) bool { return !slices.ContainsFunc(groups, func(g group) bool { return !x.took(g[0]) }) })
 }
 
 // condition returns the word of a request that brings on a step which only some turns take, or "".
