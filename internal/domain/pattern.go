@@ -13,6 +13,8 @@ type Pattern struct {
 	// Turns are oldest first. A turn is in one pattern at most.
 	Turns    []string `db:"-" json:"turns"`
 	Sessions int      `db:"sessions" json:"sessions"`
+	// Judged are those of the Turns that have had a signal or were corrected.
+	Judged []string `db:"-" json:"-"`
 	// Verified counts the turns that are evidence of success.
 	Verified  int  `db:"-" json:"verified"`
 	CreatedAt Time `db:"created_at" json:"created_at"`

@@ -92,6 +92,11 @@ func (in *intake) mergeTurn(ctx context.Context, old, copied domain.Turn) (domai
 	if in.changed[merged.Session] = true; old.Prompt == "" && merged.Prompt != "" {
 		in.counts.Prompts++
 	}
+	if merged.At != old.At || merged.Seq != old.Seq {
+		if err := in.do(ctx, `UPDATE supports SET at = $3, seq = $4 WHERE ws = $1 AND turn = $2`, merged.ID, merged.At, merged.Seq); err != nil {
+			return old, err
+		}
+	}
 	return merged, in.do(ctx, `UPDATE turns SET at = $4, seq = $5, person = $6, job = $7, scripted = $8, interrupted = $9,
 		answer_at = $10, skills = $11, prompt = $12, reply = $13, steps = $14 WHERE ws = $1 AND id = $2 AND session = $3`, turnValues(merged)...)
 }

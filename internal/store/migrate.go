@@ -22,7 +22,7 @@ import (
 var migrationFiles embed.FS
 
 // toPostgres also fixes the collation, so that both databases sort text alike.
-var toPostgres = strings.NewReplacer(" TEXT ", ` TEXT COLLATE "C" `, " BLOB ", " BYTEA ")
+var toPostgres = strings.NewReplacer(" TEXT ", ` TEXT COLLATE "C" `, " BLOB ", " BYTEA ", " WITHOUT ROWID", "")
 
 func (s *Store) migrations() ([]*goose.Migration, error) {
 	names, err := fs.Glob(migrationFiles, "migrations/*.sql")

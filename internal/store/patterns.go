@@ -49,20 +49,3 @@ func (s *Store) EndPattern(ctx context.Context, id, heir string) error {
 	}
 	return s.do(ctx, `UPDATE patterns SET merged_to = $3, typical = '', sessions = 0 WHERE ws = $1 AND (id = $2 OR merged_to = $2)`, id, heir)
 }
-
-// VerifiedAmong returns those of the turns that are evidence of success, without reading any text.
-func (s *Store) VerifiedAmong(ctx context.Context, turns []string) (map[string]bool, error) {
-	signals, err := s.Signals(ctx, turns)
-	if err != nil {
-		return nil, err
-	}
-	verified := make(map[string]bool, len(signals))
-	for id, list := range signals {
-		verified[id] = domain.Turn{Marks: s.policy.Resolve(list)}.Verified()
-	}
-	corrected, err := all[string](ctx, s, `SELECT turn FROM corrected WHERE ws = $1 AND turn IN list($2)`, turns)
-	for _, id := range corrected {
-		delete(verified, id)
-	}
-	return verified, err
-}

@@ -2,35 +2,72 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"sync/atomic"
 
 	"github.com/jmoiron/sqlx"
 )
 
-// keepAfter is how many transactions use a statement before it is kept. Keeping
-// one opens a second connection, which a short command should not pay for.
-const keepAfter = 8
-
-type keptStatement struct {
-	uses atomic.Int32
-	stmt atomic.Pointer[sqlx.Stmt]
+// statement is a query that is ready for its arguments.
+type statement interface {
+	ExecContext(ctx context.Context, args ...any) (sql.Result, error)
+	SelectContext(ctx context.Context, into any, args ...any) error
 }
 
-// prepare compiles a query for the current transaction. SQLite takes as long
-// over that as over a small batch, so a much-used statement outlives its
-// transaction. PostgreSQL's driver does the same by itself.
-func (s *Store) prepare(ctx context.Context, query string) (*sqlx.Stmt, error) {
-	entry, _ := s.kept.LoadOrStore(query, new(keptStatement))
-	kept := entry.(*keptStatement)
-	if kept.stmt.Load() == nil {
-		if s.postgres || kept.uses.Add(1) <= keepAfter {
-			return s.tx.PreparexContext(ctx, query)
-		}
-		stmt, err := s.pool.PreparexContext(ctx, query)
+// keepAfter is how many uses make a statement worth keeping. Keeping one may
+// open a second connection, which a short command should not pay for.
+const keepAfter = 4
+
+// known is what a database remembers of one query.
+type known struct {
+	text string
+	uses atomic.Int32
+	kept atomic.Pointer[sqlx.Stmt]
+}
+
+// prepare compiles a query once for each transaction. SQLite takes longer over
+// that than over most queries, so a much-used statement is kept for good.
+// PostgreSQL's driver does the same by itself.
+func (s *Store) prepare(ctx context.Context, query string) (statement, error) {
+	if s.tx != nil && s.tx.prepared[query] != nil {
+		return s.tx.prepared[query], nil
+	}
+	entry, ok := s.queries.Load(query)
+	if !ok {
+		entry, _ = s.queries.LoadOrStore(query, &known{text: s.dialect(query)})
+	}
+	q := entry.(*known)
+	if !s.postgres && q.uses.Add(1) == keepAfter {
+		stmt, err := s.pool.PreparexContext(ctx, q.text)
 		if err != nil {
 			return nil, err
 		}
-		kept.stmt.Store(stmt)
+		q.kept.Store(stmt)
 	}
-	return s.tx.StmtxContext(ctx, kept.stmt.Load()), nil
+	stmt, err := q.kept.Load(), error(nil)
+	switch {
+	case s.tx == nil && stmt == nil:
+		return unprepared{s.pool, q.text}, nil
+	case s.tx == nil:
+		return stmt, nil
+	case stmt == nil:
+		stmt, err = s.tx.PreparexContext(ctx, q.text)
+	default:
+		stmt = s.tx.StmtxContext(ctx, stmt)
+	}
+	s.tx.prepared[query] = stmt
+	return stmt, err
+}
+
+type unprepared struct {
+	pool *sqlx.DB
+	text string
+}
+
+func (u unprepared) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {
+	return u.pool.ExecContext(ctx, u.text, args...)
+}
+
+func (u unprepared) SelectContext(ctx context.Context, into any, args ...any) error {
+	return u.pool.SelectContext(ctx, into, u.text, args...)
 }

@@ -2,28 +2,23 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"regexp"
 	"strings"
 
 	quickjson "github.com/goccy/go-json"
-	"github.com/jmoiron/sqlx"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 )
 
 // exec runs a statement and returns how many rows it changed.
 func (s *Store) exec(ctx context.Context, query string, args ...any) (int, error) {
-	var result sql.Result
-	err := s.statement(ctx, query, func(stmt *sqlx.Stmt) (err error) {
-		result, err = stmt.ExecContext(ctx, s.bind(args)...)
-		return err
-	}, func(query string) (err error) {
-		result, err = s.pool.ExecContext(ctx, query, s.bind(args)...)
-		return err
-	})
+	stmt, err := s.prepare(ctx, query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := stmt.ExecContext(s.during(ctx), s.bind(args)...)
 	if err != nil {
 		return 0, err
 	}
@@ -40,11 +35,10 @@ func (s *Store) do(ctx context.Context, query string, args ...any) error {
 // all returns every row of a query. The result is never nil, so it is [] in JSON.
 func all[T any](ctx context.Context, s *Store, query string, args ...any) ([]T, error) {
 	rows := []T{}
-	err := s.statement(ctx, query, func(stmt *sqlx.Stmt) error {
-		return stmt.SelectContext(ctx, &rows, s.bind(args)...)
-	}, func(query string) error {
-		return s.pool.SelectContext(ctx, &rows, query, s.bind(args)...)
-	})
+	stmt, err := s.prepare(ctx, query)
+	if err == nil {
+		err = stmt.SelectContext(s.during(ctx), &rows, s.bind(args)...)
+	}
 	return rows, err
 }
 
@@ -69,35 +63,23 @@ func orZero[T any](ctx context.Context, s *Store, query string, args ...any) (T,
 	return row, err
 }
 
-// statement prepares a query once in each transaction, where the same few run many times.
-func (s *Store) statement(ctx context.Context, query string, inTx func(*sqlx.Stmt) error, alone func(string) error) error {
-	if s.tx == nil {
-		return alone(s.dialect(query))
+// during returns the context for one statement. SQLite's driver starts a goroutine
+// to watch each that can be cancelled, and a transaction already ends with its own.
+func (s *Store) during(ctx context.Context) context.Context {
+	if s.tx != nil && !s.postgres {
+		return context.WithoutCancel(ctx)
 	}
-	stmt, ok := s.tx.prepared[query]
-	if !ok {
-		var err error
-		if stmt, err = s.prepare(ctx, s.dialect(query)); err != nil {
-			return err
-		}
-		s.tx.prepared[query] = stmt
-	}
-	return inTx(stmt)
+	return ctx
 }
 
-var listCall = regexp.MustCompile(`list\((\$\d+)\)`)
+var listCall = regexp.MustCompile(`\blist\((\$\d+)\)`)
 
 func (s *Store) dialect(query string) string {
-	if known, ok := s.rewritten.Load(query); ok {
-		return known.(string)
-	}
-	list := `(SELECT value FROM json_each($1))`
+	list, aggregate := `(SELECT value FROM json_each($1))`, `json_group_array(`
 	if s.postgres {
-		list = `(SELECT json_array_elements_text($1::text::json))`
+		list, aggregate = `(SELECT json_array_elements_text($1::text::json))`, `json_agg(`
 	}
-	rewritten := listCall.ReplaceAllString(query, list)
-	s.rewritten.Store(query, rewritten)
-	return rewritten
+	return listCall.ReplaceAllString(strings.ReplaceAll(query, `json_list(`, aggregate), list)
 }
 
 func (s *Store) bind(args []any) []any {

@@ -15,7 +15,8 @@ func (s *Store) Scrub(ctx context.Context) error {
 		return err
 	}
 	if !s.postgres {
-		if _, err := s.pool.ExecContext(ctx, `VACUUM`); err != nil {
+		// The copy is as large as the store, so it is not made in memory.
+		if _, err := s.pool.ExecContext(ctx, `PRAGMA temp_store = file; VACUUM; PRAGMA temp_store = memory`); err != nil {
 			return err
 		}
 		var busy, logged, moved int

@@ -2,7 +2,8 @@
 // is not a public API.
 //
 // One SQL text serves both databases. In every query $1 is the workspace, which
-// the helpers in query.go supply, and list($n) stands for a []string argument.
+// the helpers in query.go supply, list($n) stands for a []string argument, and
+// json_list(…) gathers a group's values as JSON.
 // A table that holds conversation text has a cascading foreign key to its turn,
 // session or proposal, so that erasing those erases it.
 package store
@@ -36,10 +37,9 @@ type database struct {
 	pool     *sqlx.DB
 	postgres bool
 	// path is the SQLite file.
-	path      string
-	writer    writerQueue
-	rewritten sync.Map
-	kept      sync.Map
+	path    string
+	writer  writerQueue
+	queries sync.Map
 }
 
 type transaction struct {
@@ -95,7 +95,8 @@ func withRemedy(err error) error {
 func sqliteSource(path string) string {
 	file := url.URL{Path: filepath.ToSlash(path)}
 	// An immediate transaction waits for the write lock; a deferred one fails on upgrading to it.
-	return "file:" + file.EscapedPath() + "?_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(normal)&_pragma=foreign_keys(1)&_pragma=cache_size(-16000)"
+	return "file:" + file.EscapedPath() + "?_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(normal)" +
+		"&_pragma=foreign_keys(1)&_pragma=cache_size(-16000)&_pragma=temp_store(memory)&_pragma=wal_autocheckpoint(4000)"
 }
 
 // Close releases the connections.

@@ -97,3 +97,27 @@ func (s *Store) SetCorrected(ctx context.Context, sessions, turns []string) erro
 	}
 	return s.do(ctx, `INSERT INTO corrected (ws, turn) SELECT ws, id FROM turns WHERE ws = $1 AND id IN list($2) ON CONFLICT DO NOTHING`, turns)
 }
+
+// Judged returns the turns that have had a signal or were corrected, with only Marks and Corrected set.
+func (s *Store) Judged(ctx context.Context) (map[string]domain.Turn, error) { return s.judged(ctx, ``) }
+
+// JudgedAmong is Judged for some turns.
+func (s *Store) JudgedAmong(ctx context.Context, turns []string) (map[string]domain.Turn, error) {
+	return s.judged(ctx, `AND turn IN list($2)`, turns)
+}
+
+func (s *Store) judged(ctx context.Context, where string, args ...any) (map[string]domain.Turn, error) {
+	signals, err := s.signals(ctx, where, args...)
+	if err != nil {
+		return nil, err
+	}
+	corrected, err := all[string](ctx, s, `SELECT turn FROM corrected WHERE ws = $1 `+where, args...)
+	judged := make(map[string]domain.Turn, len(signals)+len(corrected))
+	for id, list := range signals {
+		judged[id] = domain.Turn{Marks: s.policy.Resolve(list)}
+	}
+	for _, id := range corrected {
+		judged[id] = domain.Turn{Marks: judged[id].Marks, Corrected: true}
+	}
+	return judged, err
+}

@@ -17,8 +17,9 @@ import (
 // Split returns a text's words in order, in lower case and without apostrophes.
 // Chinese, Japanese, Korean and Thai give overlapping pairs of characters.
 func Split(text string) []string {
+	const bytesPerWord = 6
 	text = strings.ToLower(norm.NFKC.String(text))
-	var split []string
+	split := make([]string, 0, len(text)/bytesPerWord+1)
 	start, paired := -1, false
 	end := func(at int) {
 		switch {
@@ -101,8 +102,10 @@ func Stem(word string) string {
 
 // Similarity is the cosine of two texts' sets of terms: 1 for the same terms,
 // 0 for none shared. It does not see negation.
-func Similarity(a, b string) float64 {
-	these, those := Distinct(a), Distinct(b)
+func Similarity(a, b string) float64 { return Overlap(Distinct(a), Distinct(b)) }
+
+// Overlap is Similarity for the results of Distinct.
+func Overlap(these, those []string) float64 {
 	shared := 0
 	for _, term := range these {
 		if _, found := slices.BinarySearch(those, term); found {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -17,7 +18,15 @@ import (
 
 // List returns the patterns, the most important first.
 func List(ctx context.Context, w *jobs.Workspace) ([]domain.Pattern, error) {
-	return Top(ctx, w, math.MaxInt32)
+	stored, err := w.Store.Patterns(ctx, math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
+	judged, err := w.Store.Judged(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return describe(ctx, w, stored, judged)
 }
 
 // Top is List for only the n patterns that span most sessions.
@@ -26,7 +35,26 @@ func Top(ctx context.Context, w *jobs.Workspace, n int) ([]domain.Pattern, error
 	if err != nil {
 		return nil, err
 	}
-	return describe(ctx, w, stored)
+	return describe(ctx, w, stored, nil)
+}
+
+// Verified is List for only the patterns that have at least so many verified turns.
+func Verified(ctx context.Context, w *jobs.Workspace, least int) ([]domain.Pattern, error) {
+	judged, err := w.Store.Judged(ctx)
+	if err != nil {
+		return nil, err
+	}
+	verified := slices.DeleteFunc(slices.Collect(maps.Keys(judged)), func(id string) bool { return !judged[id].Verified() })
+	counts, err := w.Store.CountResting(ctx, verified)
+	if err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(counts, func(_ string, n int) bool { return n < least })
+	stored, err := w.Store.PatternsNamed(ctx, slices.Collect(maps.Keys(counts)))
+	if err != nil {
+		return nil, err
+	}
+	return describe(ctx, w, stored, judged)
 }
 
 // Find returns one pattern, or an error that wraps domain.ErrNotFound. An id
@@ -56,12 +84,13 @@ func named(ctx context.Context, w *jobs.Workspace, ids []string) ([]domain.Patte
 	if err != nil {
 		return nil, err
 	}
-	return describe(ctx, w, stored)
+	return describe(ctx, w, stored, nil)
 }
 
-// describe reads titles and counts from the evidence, so that a reaction or an erasure shows at once.
-func describe(ctx context.Context, w *jobs.Workspace, patterns []domain.Pattern) ([]domain.Pattern, error) {
-	var ids, typical, members []string
+// describe reads titles and counts from the evidence, so that a reaction or an
+// erasure shows at once. If judged is nil, it looks up the patterns' own turns.
+func describe(ctx context.Context, w *jobs.Workspace, patterns []domain.Pattern, judged map[string]domain.Turn) ([]domain.Pattern, error) {
+	var ids, typical []string
 	for _, p := range patterns {
 		ids, typical = append(ids, p.ID), append(typical, p.Typical)
 	}
@@ -69,12 +98,10 @@ func describe(ctx context.Context, w *jobs.Workspace, patterns []domain.Pattern)
 	if err != nil {
 		return nil, err
 	}
-	for _, id := range ids {
-		members = append(members, turnsOf[id]...)
-	}
-	verified, err := w.Store.VerifiedAmong(ctx, members)
-	if err != nil {
-		return nil, err
+	if judged == nil {
+		if judged, err = w.Store.JudgedAmong(ctx, slices.Concat(slices.Collect(maps.Values(turnsOf))...)); err != nil {
+			return nil, err
+		}
 	}
 	turns, err := w.Store.TurnTexts(ctx, typical)
 	byID := make(map[string]domain.Turn, len(turns))
@@ -86,8 +113,10 @@ func describe(ctx context.Context, w *jobs.Workspace, patterns []domain.Pattern)
 		p.Turns, p.Title, p.Project = turnsOf[p.ID], title(byID[p.Typical]), cluster.Repository(byID[p.Typical].Project)
 		p.Sessions = countSessions(p.Turns)
 		for _, id := range p.Turns {
-			if verified[id] {
-				p.Verified++
+			if turn, ok := judged[id]; ok {
+				if p.Judged = append(p.Judged, id); turn.Verified() {
+					p.Verified++
+				}
 			}
 		}
 	}

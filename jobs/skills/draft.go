@@ -109,7 +109,7 @@ func (d *drafting) draft(ctx context.Context, near []string) (none domain.Propos
 	if refused, ok := d.past.first(func(p domain.Proposal) bool { return isAddition(p) && isDecided(p) && !p.Live() }); ok {
 		return none, declined(fmt.Sprintf("its skill was turned down; `debrief approve %s` undoes that", refused.ID))
 	}
-	verified, missed, err := sift(ctx, d.w, d.pattern.Turns)
+	verified, missed, err := sift(ctx, d.w, d.pattern.Judged)
 	switch readable := only(verified, hasText); {
 	case err != nil:
 		return none, err

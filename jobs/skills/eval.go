@@ -95,7 +95,7 @@ func trialFor(ctx context.Context, w *jobs.Workspace, file skill.File, onJob ...
 	if err != nil {
 		return trial, pattern, err
 	}
-	verified, _, err := sift(ctx, w, pattern.Turns)
+	verified, _, err := sift(ctx, w, pattern.Judged)
 	if err != nil {
 		return trial, pattern, err
 	}
@@ -130,7 +130,7 @@ func patternOf(ctx context.Context, w *jobs.Workspace, file skill.File, own hist
 		if pattern.Verified == 0 {
 			continue
 		}
-		verified, _, err := sift(ctx, w, pattern.Turns)
+		verified, _, err := sift(ctx, w, pattern.Judged)
 		if err != nil {
 			return none, err
 		}

@@ -12,7 +12,7 @@ import (
 
 // These bound the work for one skill, however long the history is.
 const (
-	mostVerified = 100
+	mostVerified = 50
 	mostMisses   = 20
 	mostNearest  = 40
 	poolSessions = 500
@@ -32,24 +32,15 @@ func isMiss(turn domain.Turn) bool {
 
 // sift reads turns from the newest back, until it has enough that support a skill. Both lists are oldest first.
 func sift(ctx context.Context, w *jobs.Workspace, ids []string) (verified, missed []domain.Turn, err error) {
-	const pageSize = 200
-	var wanted []string
-	for end, found := len(ids), 0; end > 0 && found < mostVerified; end -= pageSize {
-		page, err := w.Store.TurnTexts(ctx, ids[max(0, end-pageSize):end])
+	const pageSize = 100
+	for end := len(ids); end > 0 && len(verified) < mostVerified; end -= pageSize {
+		page, err := w.Store.Turns(ctx, ids[max(0, end-pageSize):end])
 		if err != nil {
 			return nil, nil, err
 		}
-		for _, turn := range page {
-			if isSupport(turn) {
-				found++
-			}
-			if isSupport(turn) || isMiss(turn) {
-				wanted = append(wanted, turn.ID)
-			}
-		}
+		verified, missed = slices.Concat(only(page, isSupport), verified), slices.Concat(only(page, isMiss), missed)
 	}
-	turns, err := w.Store.Turns(ctx, wanted)
-	return newest(only(turns, isSupport), mostVerified), newest(only(turns, isMiss), mostMisses), err
+	return newest(verified, mostVerified), newest(missed, mostMisses), nil
 }
 
 func only(turns []domain.Turn, holds func(domain.Turn) bool) []domain.Turn {

@@ -7,17 +7,18 @@ import (
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/jobs"
+	"github.com/debrief-dev/debrief/jobs/patterns"
 	"github.com/debrief-dev/debrief/pipeline/skill"
 )
 
 // retireUnsupported proposes to retire each live skill of ours whose ✅ turns were taken back or erased.
-func (c *compiler) retireUnsupported(ctx context.Context, patterns []domain.Pattern) error {
+func (c *compiler) retireUnsupported(ctx context.Context) error {
 	for _, added := range c.known.where(func(p domain.Proposal) bool { return isAddition(p) && p.Live() }) {
 		named := c.known.named(added.Name)
 		if outcome, _ := named.outcome(); outcome.Text == "" || named.awaitsOthers(maker) || len(history(c.wanted).named(added.Name)) > 0 {
 			continue
 		}
-		support, err := c.support(ctx, added, patterns)
+		support, err := c.support(ctx, added)
 		if err != nil {
 			return err
 		}
@@ -39,15 +40,19 @@ func (c *compiler) retireUnsupported(ctx context.Context, patterns []domain.Patt
 }
 
 // support returns the ✅ turns that stand for a skill: its own, or else those that its pattern has gained since.
-func (c *compiler) support(ctx context.Context, added domain.Proposal, patterns []domain.Pattern) ([]domain.Turn, error) {
+func (c *compiler) support(ctx context.Context, added domain.Proposal) ([]domain.Turn, error) {
 	own, err := c.w.Store.TurnTexts(ctx, added.Evidence)
 	if own = only(own, isSupport); err != nil || suffices(c.w, own) {
 		return own, err
 	}
+	standing, err := patterns.Verified(ctx, c.w, 1)
+	if err != nil {
+		return nil, err
+	}
 	ids := added.Evidence
-	for _, pattern := range patterns {
+	for _, pattern := range standing {
 		if len((history{added}).about(pattern)) > 0 {
-			ids = slices.Concat(ids, pattern.Turns)
+			ids = slices.Concat(ids, pattern.Judged)
 		}
 	}
 	verified, _, err := sift(ctx, c.w, ids)

@@ -92,11 +92,10 @@ type compiler struct {
 }
 
 func (c *compiler) run(ctx context.Context, since int64) error {
-	all, err := patterns.List(ctx, c.w)
+	ready, err := patterns.Verified(ctx, c.w, c.w.Config.Skills.MinTurns)
 	if err != nil {
 		return err
 	}
-	ready := slices.DeleteFunc(slices.Clone(all), func(p domain.Pattern) bool { return p.Verified < c.w.Config.Skills.MinTurns })
 	if c.known, err = c.w.Store.Proposals(ctx, domain.KindSkill); err != nil {
 		return err
 	}
@@ -117,7 +116,7 @@ func (c *compiler) run(ctx context.Context, since int64) error {
 			return err
 		}
 	}
-	if err := c.retireUnsupported(ctx, all); err != nil {
+	if err := c.retireUnsupported(ctx); err != nil {
 		return err
 	}
 	if err := errors.Join(c.w.Store.SyncProposals(ctx, maker, c.wanted), c.w.Store.KeepDraftAttempts(ctx, ids)); err != nil {

@@ -40,6 +40,9 @@ func feature(view int, text string, grammar bool) entry {
 
 func (e entry) view() int { return int(e.feature >> viewShift) }
 
+// number is small once rarity has weighed the entry. Until then it is a hash.
+func (e entry) number() int { return int(e.feature % grammarBit) }
+
 // features returns a request's words, its pairs of words with values masked, its spelling, and its values.
 func features(text string, scratch []entry) vector {
 	const spellingLength = 4

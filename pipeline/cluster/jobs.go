@@ -39,7 +39,6 @@ func Jobs(asks []Ask) [][]int {
 
 func pointsOf(asks []Ask, wordings []wording, embedded bool) []point {
 	points := make([]point, len(wordings))
-	rare := rarity{holders: map[uint32]int32{}, requests: len(wordings)}
 	inParts(len(points), func(from, to int) {
 		scratch := make([]entry, 0, 1024)
 		for i := from; i < to; i++ {
@@ -50,11 +49,7 @@ func pointsOf(asks []Ask, wordings []wording, embedded bool) []point {
 			}
 		}
 	})
-	for _, p := range points {
-		for _, e := range p.words {
-			rare.holders[e.feature]++
-		}
-	}
+	rare := newRarity(points)
 	inParts(len(points), func(from, to int) {
 		for i := from; i < to; i++ {
 			points[i].words = rare.weigh(points[i].words)

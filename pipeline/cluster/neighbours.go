@@ -15,7 +15,10 @@ type point struct {
 const meaningShare = 0.65
 
 func (p point) similarity(other point) float32 {
-	by := p.words.dotByView(other.words)
+	return p.similarityBy(p.words.dotByView(other.words), other)
+}
+
+func (p point) similarityBy(by byView, other point) float32 {
 	// Shared values count for requests that are worded alike. Otherwise they show
 	// only a shared subject, such as one file, which the other views have overrated.
 	const wordedAlike = 0.008
@@ -65,13 +68,16 @@ func neighbours(points []point) []best {
 	inParts(len(points), func(from, to int) {
 		byKey, bySign := byKey.searcher(), bySign.searcher()
 		var candidates []link
+		var own spread
 		for i := from; i < to; i++ {
 			candidates = append(append(candidates[:0], byKey.shortlist(i)...), bySign.shortlist(i)...)
 			slices.SortFunc(candidates, func(a, b link) int { return cmp.Compare(a.to, b.to) })
 			all[i] = make(best, 0, nearest)
+			own.set(points[i].words)
 			for _, c := range slices.CompactFunc(candidates, func(a, b link) bool { return a.to == b.to }) {
-				all[i].offer(link{c.to, points[i].similarity(points[c.to])})
+				all[i].offer(link{c.to, points[i].similarityBy(own.dotByView(points[c.to].words), points[c.to])})
 			}
+			own.unset(points[i].words)
 		}
 	})
 	return all

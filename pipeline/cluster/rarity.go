@@ -1,11 +1,36 @@
 package cluster
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // rarity weighs features by how few requests have them.
 type rarity struct {
-	holders  map[uint32]int32
+	features map[uint32]tally
 	requests int
+}
+
+// tally counts a feature's holders. A feature that has several is numbered, in the order of the hashes.
+type tally struct{ holders, number uint32 }
+
+func newRarity(points []point) rarity {
+	r := rarity{features: map[uint32]tally{}, requests: len(points)}
+	var shared []uint32
+	for _, p := range points {
+		for _, e := range p.words {
+			t := r.features[e.feature]
+			if t.holders++; t.holders == 2 {
+				shared = append(shared, e.feature)
+			}
+			r.features[e.feature] = t
+		}
+	}
+	slices.Sort(shared)
+	for number, feature := range shared {
+		r.features[feature] = tally{r.features[feature].holders, uint32(number)}
+	}
+	return r
 }
 
 // weigh turns features into a vector, in place. A feature that no other request
@@ -15,11 +40,11 @@ func (r rarity) weigh(v vector) vector {
 	var length [views]float32
 	kept := v[:0]
 	for _, e := range v {
-		holders := r.holders[e.feature]
-		if e.weight = r.weight(e, float64(holders)); holders == 1 {
+		t := r.features[e.feature]
+		if e.weight = r.weight(e, float64(t.holders)); t.holders == 1 {
 			e.weight *= loneWeight
 		} else if e.weight > 0 {
-			kept = append(kept, e)
+			kept = append(kept, entry{e.feature&^(grammarBit-1) | t.number, e.weight})
 		}
 		length[e.view()] += e.weight * e.weight
 	}

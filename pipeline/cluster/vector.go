@@ -57,14 +57,48 @@ func (v vector) dot(other vector) (sum float32) {
 	return sum
 }
 
-func (v vector) dotByView(other vector) (sums [8]float32) {
+// byView holds a sum for each view.
+type byView [1 << (32 - viewShift)]float32
+
+func (v vector) dotByView(other vector) (sums byView) {
 	for i, j := 0, 0; i < len(v) && j < len(other); {
 		a, b := v[i], other[j]
 		if a.feature == b.feature {
 			sums[a.view()] += a.weight * b.weight
 		}
-		// Hashes make a branch here unpredictable, and this loop is most of the work.
+		// Hashes make a branch here unpredictable.
 		i, j = i+oneIf(a.feature <= b.feature), j+oneIf(a.feature >= b.feature)
+	}
+	return sums
+}
+
+// spread is a vector of numbered features with its zeros written out, which makes many products with it cheap.
+type spread []float32
+
+func (s *spread) set(v vector) {
+	for _, e := range v {
+		if short := e.number() + 1 - len(*s); short > 0 {
+			*s = append(*s, make(spread, short)...)
+		}
+		(*s)[e.number()] = e.weight
+	}
+}
+
+func (s spread) unset(v vector) {
+	for _, e := range v {
+		s[e.number()] = 0
+	}
+}
+
+func (s spread) dotByView(v vector) (sums byView) {
+	for i := 0; i < len(v); {
+		view, sum := v[i].view(), float32(0)
+		for ; i < len(v) && v[i].view() == view; i++ {
+			if n := v[i].number(); n < len(s) {
+				sum += s[n] * v[i].weight
+			}
+		}
+		sums[view] = sum
 	}
 	return sums
 }

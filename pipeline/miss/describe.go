@@ -63,17 +63,20 @@ func usualPath(misses []domain.Miss) (usual string) {
 	return usual
 }
 
-// title is the cause that most of the misses give, else the request that drew the ❌.
+// title is the cause that most of the latest misses give, else the request that drew the ❌.
 func title(misses []domain.Miss) string {
+	const sample = 12
 	var causes, requests []string
-	for _, m := range misses {
-		if m.Cause != "" && (m.Kind.Inferred() || topic(m.Cause) != "") {
+	for _, m := range slices.Backward(misses) {
+		if len(causes) < sample && m.Cause != "" && (m.Kind.Inferred() || topic(m.Cause) != "") {
 			causes = append(causes, m.Cause)
 		}
-		if !m.Kind.Inferred() && m.Request != "" {
+		if len(requests) < sample && !m.Kind.Inferred() && m.Request != "" {
 			requests = append(requests, m.Request)
 		}
 	}
+	slices.Reverse(causes)
+	slices.Reverse(requests)
 	cause, shared := typical(causes)
 	if request, _ := typical(requests); request != "" && (cause == "" || (len(causes) > 1 && !shared)) {
 		return failedAt + request
@@ -81,23 +84,21 @@ func title(misses []domain.Miss) string {
 	return cmp.Or(cause, "(retention has removed the words)")
 }
 
-// typical returns the text that is most like the latest others, and whether it is like any.
+// typical returns the text that is most like the others, and whether it is like any.
 func typical(texts []string) (best string, shared bool) {
-	const sample = 12
 	if len(texts) == 1 {
 		return texts[0], false
 	}
-	texts = texts[max(0, len(texts)-sample):]
-	topics := make([]string, len(texts))
+	topics := make([][]string, len(texts))
 	for i, text := range texts {
-		topics[i] = topic(text)
+		topics[i] = words.Distinct(topic(text))
 	}
 	most := -1.0
 	for i, text := range texts {
 		total := 0.0
 		for j := range texts {
 			if i != j {
-				similarity := words.Similarity(topics[i], topics[j])
+				similarity := words.Overlap(topics[i], topics[j])
 				total, shared = total+similarity, shared || similarity >= sameCause
 			}
 		}
@@ -112,13 +113,15 @@ func typical(texts []string) (best string, shared bool) {
 // that is believable: the error named the fault, or the same change worked twice.
 func usualCall(misses []domain.Miss) (failed, worked string) {
 	calls, changes := map[[2]string]int{}, map[string]int{}
-	for _, m := range misses {
-		if m.Worked != "" && change(m) != "" {
-			changes[change(m)]++
+	changed := make([]string, len(misses))
+	for i, m := range misses {
+		if m.Worked != "" {
+			changed[i] = change(m)
+			changes[changed[i]]++
 		}
 	}
-	for _, m := range misses {
-		if !m.Clear && changes[change(m)] < 2 {
+	for i, m := range misses {
+		if !m.Clear && (changed[i] == "" || changes[changed[i]] < 2) {
 			m.Worked = ""
 		}
 		if m.Request != "" {

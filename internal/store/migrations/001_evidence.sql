@@ -115,13 +115,16 @@ CREATE TABLE reflections (
 );
 
 -- What each derived row rests on. subject is its id, whose prefix tells its kind.
+-- at and seq repeat the turn's, so that putting many in order reads none of them.
 CREATE TABLE supports (
     ws      TEXT NOT NULL,
     subject TEXT NOT NULL,
     turn    TEXT NOT NULL,
+    at      BIGINT NOT NULL,
+    seq     BIGINT NOT NULL,
     PRIMARY KEY (ws, subject, turn),
     FOREIGN KEY (ws, turn) REFERENCES turns (ws, id) ON DELETE CASCADE
-);
+) WITHOUT ROWID;
 CREATE INDEX supports_turn ON supports (ws, turn, subject);
 
 -- Turns that a later prompt plainly corrected.
