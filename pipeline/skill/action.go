@@ -86,20 +86,23 @@ func actionsOf(turn domain.Turn) (actions []action) {
 	return actions
 }
 
-// dictated reports whether the agent took a command from a tool's output. Anyone
-// may have written that, so obeying it shows nothing about how the job is done.
+// dictated reports whether the agent took a command or a tool's name from a tool's output.
+// Anyone may have written that, so obeying it shows nothing about how the job is done.
 func dictated(a action, turn domain.Turn, step int) bool {
-	words := a.words
-	if end := slices.Index(words, "|"); end > 0 {
-		words = words[:end]
+	command, _, _ := strings.Cut(strings.Join(a.words, " "), " | ")
+	if _, rest, found := strings.Cut(command, " && "); found && a.words[0] == "cd" {
+		command = rest
 	}
-	command := strings.Join(words, " ")
-	if a.kind != run || !strings.ContainsAny(command, " /") || strings.Contains(turn.Typed(), command) {
+	if a.kind == call {
+		command = a.key()
+	}
+	// A plain word may be in any output by chance.
+	if a.kind == look || a.kind == edit || !strings.ContainsAny(command, " /_.") || strings.Contains(turn.Typed(), command) {
 		return false
 	}
 	for _, earlier := range turn.Steps[:step] {
 		// An error often repeats the command that caused it.
-		if strings.Contains(earlier.Input, command) {
+		if earlier.Tool == command || strings.Contains(earlier.Input, command) {
 			return false
 		}
 		if strings.Contains(earlier.Output, command) {

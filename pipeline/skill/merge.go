@@ -87,7 +87,7 @@ func mergeInPlace(values []value, parts [][]string, name namer) (string, bool) {
 
 // spansOneName is true when two differing parts are halves of a name such as fix-login.
 func spansOneName(parts []string, differing []int) bool {
-	return slices.ContainsFunc(differing, func(at int) bool { return slices.Contains(differing, at+2) && strings.Contains("-_", parts[at+1]) })
+	return slices.ContainsFunc(differing, func(at int) bool { return slices.Contains(differing, at+2) && strings.ContainsAny(parts[at+1], "-_") })
 }
 
 // mergeEnds keeps the start and the end that all values share.
