@@ -81,3 +81,15 @@ func TestBadExpressionsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"0 3 * * *", "@every 10m", "@daily", "0 0 30 2 *", "TZ=UTC", "CRON_TZ=UTC 0 3 * * *"} {
+		f.Add(seed)
+	}
+	now := time.Date(2026, 3, 8, 6, 30, 0, 0, time.UTC)
+	f.Fuzz(func(t *testing.T, expression string) {
+		if times, err := Parse(expression, time.UTC); err == nil && !times.Next(now).After(now) {
+			t.Errorf("%q is accepted, but next comes at %s", expression, times.Next(now))
+		}
+	})
+}

@@ -2,6 +2,7 @@ package yui
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"github.com/debrief-dev/debrief/internal/textfile"
@@ -16,7 +17,10 @@ func Guide(path string, table schemas.Reactions, host string, check bool) (stale
 	if err != nil && (check || !errors.Is(err, fs.ErrNotExist)) {
 		return false, err
 	}
-	fresh := guide.Rewrite(string(old), table, host)
+	fresh, err := guide.Rewrite(string(old), table, host)
+	if err != nil {
+		return false, fmt.Errorf("%s:%w", path, err)
+	}
 	if stale = fresh != string(old); stale && !check {
 		_, err = textfile.Replace(path, []byte(fresh))
 		return stale, err

@@ -71,3 +71,19 @@ func TestOnlyAnImportLoadsAFile(t *testing.T) {
 		}
 	}
 }
+
+func FuzzSettings(f *testing.F) {
+	for _, seed := range []string{`{"model":"opus"}`, "{\n\t\"permissions\": {\"deny\": []},\n\t\"hooks\": {\"Stop\": [1]}\n}\n"} {
+		f.Add(seed)
+	}
+	claude := Claude{Program: "debrief"}
+	f.Fuzz(func(t *testing.T, original string) {
+		installed, keep, err := claude.Install(original)
+		if err != nil || !json.Valid([]byte(original)) || strings.Contains(original, "debrief") {
+			return
+		}
+		if undone, err := claude.Uninstall(installed, keep); err != nil || undone != original || !json.Valid([]byte(installed)) {
+			t.Errorf("%q: installed %q, undone %q, %v", original, installed, undone, err)
+		}
+	})
+}

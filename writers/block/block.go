@@ -41,7 +41,7 @@ type File struct {
 
 // Parse finds the block. What a person wrote inside it moves to just after it.
 func Parse(text string) (File, error) {
-	file := File{before: text, crlf: strings.Contains(text, "\r\n")}
+	file := File{before: text, crlf: strings.Contains(text+"\n", "\r\n")}
 	lines := slices.Collect(strings.Lines(text))
 	first, last := marked(lines, beginMark), marked(lines, endMark)
 	switch {

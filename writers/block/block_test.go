@@ -62,6 +62,7 @@ func TestHalfABlockIsRefused(t *testing.T) {
 
 func FuzzRenderThenParse(f *testing.F) {
 	f.Add("# Mine\n", "one\n<!-- debrief:end -->\n- two")
+	f.Add("cut off\r", "one")
 	f.Add("no newline", "```\n\n  x\r\n")
 	f.Fuzz(func(t *testing.T, theirs, text string) {
 		file, err := Parse(theirs)

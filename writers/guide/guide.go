@@ -14,12 +14,15 @@ import (
 
 // Rewrite returns the guide with a fresh Reactions section, which is added at
 // the end if it has none. All else stays as it is, line endings included.
-func Rewrite(guide string, table schemas.Reactions, host string) string {
+func Rewrite(guide string, table schemas.Reactions, host string) (string, error) {
 	body := chatSection(table.Of(host))
 	if host == schemas.HostYui {
 		body = yuiSection(table.Of(host))
 	}
-	start, end, found := findSection(guide)
+	start, end, found, err := findSection(guide)
+	if err != nil {
+		return "", err
+	}
 	before := strings.TrimRight(guide[:start], "\r\n")
 	switch {
 	case found:
@@ -35,12 +38,12 @@ func Rewrite(guide string, table schemas.Reactions, host string) string {
 	if strings.Contains(guide, "\r\n") {
 		body = strings.ReplaceAll(body, "\n", "\r\n")
 	}
-	return before + body + guide[end:]
+	return before + body + guide[end:], nil
 }
 
 // findSection returns the text below the Reactions heading, up to the next heading that is not deeper.
-func findSection(guide string) (start, end int, found bool) {
-	level, fence := 0, ""
+func findSection(guide string) (start, end int, found bool, err error) {
+	level, fence, fenceAt := 0, "", 0
 	for line := range strings.Lines(guide) {
 		text := strings.TrimSpace(line)
 		marks, title, _ := strings.Cut(strings.TrimRight(line, " #\r\n"), " ")
@@ -50,19 +53,23 @@ func findSection(guide string) (start, end int, found bool) {
 				fence = ""
 			}
 		case strings.HasPrefix(text, "```"), strings.HasPrefix(text, "~~~"):
-			fence = text[:len(text)-len(strings.TrimLeft(text, text[:1]))]
+			fence, fenceAt = text[:len(text)-len(strings.TrimLeft(text, text[:1]))], end
 		case marks == "" || strings.Trim(marks, "#") != "":
 		case found && len(marks) <= level:
-			return start, end, true
+			return start, end, true, nil
 		case !found && strings.EqualFold(strings.TrimSpace(title), "Reactions"):
 			start, level, found = end+len(line), len(marks), true
 		}
 		end += len(line)
 	}
+	if fence != "" {
+		// It would hide the section's end, and the rest of the guide would be replaced.
+		return 0, 0, false, fmt.Errorf("%d: this code block is never closed; close it", 1+strings.Count(guide[:fenceAt], "\n"))
+	}
 	if !found {
 		start = end
 	}
-	return start, end, found
+	return start, end, found, nil
 }
 
 const origin = "<!-- `debrief guide` writes this section from the reactions table. -->\n\n"
