@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/caarlos0/env/v11"
@@ -32,6 +34,9 @@ func Load(flags Flags) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file; --dir names the folder that debrief writes to, and what it reads follows `run`", dir)
+	}
 	c := Default(dir)
 	named := cmp.Or(flags.Config, os.Getenv("DEBRIEF_CONFIG"))
 	path := cmp.Or(named, filepath.Join(dir, FileName))
@@ -49,14 +54,32 @@ func Load(flags Flags) (*Config, error) {
 			c.dropUntrusted()
 		}
 	}
-	if err := env.ParseWithOptions(&c, env.Options{Prefix: "DEBRIEF_", UseFieldNameByDefault: true}); err != nil {
-		return nil, fmt.Errorf("a DEBRIEF_ variable is wrong: %w", err)
+	if err := c.readVariables(); err != nil {
+		return nil, err
 	}
 	c.Model, c.DB = cmp.Or(flags.Model, c.Model), cmp.Or(flags.DB, c.DB)
 	if err := errors.Join(c.check(), c.checkLinks()); err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(c.File, "settings"), err)
 	}
 	return &c, nil
+}
+
+func (c *Config) readVariables() error {
+	parse := func(into *Config, variables map[string]string) error {
+		return env.ParseWithOptions(into, env.Options{Prefix: "DEBRIEF_", UseFieldNameByDefault: true, Environment: variables})
+	}
+	variables := env.ToMap(os.Environ())
+	err := parse(c, variables)
+	if err == nil {
+		return nil
+	}
+	// The error names a Go field, so try each variable alone to name the one at fault.
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		if wrong, ok := errors.AsType[env.ParseError](parse(new(Config), map[string]string{name: variables[name]})); ok {
+			return fmt.Errorf("%s: %w; correct or unset it", name, wrong.Err)
+		}
+	}
+	return err
 }
 
 func (c *Config) decode(path string, data []byte) error {

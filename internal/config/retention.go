@@ -8,13 +8,13 @@ import (
 
 // Retention says how long each source's conversation text is kept. Zero means for ever.
 type Retention struct {
-	Events Duration `toml:"events" trust:"required"`
-	Claude Duration `toml:"claude" trust:"required"`
-	Codex  Duration `toml:"codex" trust:"required"`
-	Slack  Duration `toml:"slack" trust:"required"`
-	Thoth  Duration `toml:"thoth" trust:"required"`
-	Yui    Duration `toml:"yui" trust:"required"`
-	OpenAI Duration `toml:"openai" env:"OPENAI" trust:"required"`
+	Events Duration `toml:"events" trust:"required" jsonschema_description:"How long the text of events is kept. 0d means for ever."`
+	Claude Duration `toml:"claude" trust:"required" jsonschema_description:"How long the text of Claude Code sessions is kept. 0d means for ever."`
+	Codex  Duration `toml:"codex" trust:"required" jsonschema_description:"How long the text of Codex sessions is kept. 0d means for ever."`
+	Slack  Duration `toml:"slack" trust:"required" jsonschema_description:"How long the text of Slack messages is kept. 0d means for ever."`
+	Thoth  Duration `toml:"thoth" trust:"required" jsonschema_description:"How long the text of Thoth's threads is kept. 0d means for ever."`
+	Yui    Duration `toml:"yui" trust:"required" jsonschema_description:"How long the text of Yui's messages is kept. 0d means for ever."`
+	OpenAI Duration `toml:"openai" env:"OPENAI" trust:"required" jsonschema_description:"How long the text of OpenAI messages is kept. 0d means for ever."`
 }
 
 func (r *Retention) setDefaults() { r.Yui = Duration(90 * 24 * time.Hour) }
