@@ -51,7 +51,7 @@ func mostUsedFirst(effects []domain.Effect) []domain.Effect {
 
 func measured(e domain.Effect, sample effect.Sample) domain.Effect {
 	e.Measures, e.Steps = sample.Measures(), sample.Steps()
-	e.Summary = effect.Summary(e)
+	e.Summary = effect.Summary(e, len(sample.Picked))
 	return e
 }
 

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/jobs"
-	"github.com/debrief-dev/debrief/jobs/corrections"
 	"github.com/debrief-dev/debrief/jobs/decide"
 	"github.com/debrief-dev/debrief/jobs/preferences"
 	"github.com/debrief-dev/debrief/pipeline/feedback"
@@ -47,8 +47,7 @@ func (l listener) answerConfirm(ctx context.Context, question domain.Exchange, p
 	case answer.No && question.Question == domain.AskRoom:
 		return domain.Exchange{Proposal: p.ID, Say: "Nothing has changed. The new one waits in `debrief inbox` until there is room."}, nil
 	case answer.No:
-		_, err := l.decide(ctx, p.ID, decide.Reject)
-		return domain.Exchange{Proposal: p.ID, Say: "Understood. I have not saved it."}, err
+		return l.reject(ctx, p)
 	case !answer.Yes:
 		return domain.Exchange{}, nil
 	}
@@ -62,7 +61,20 @@ func (l listener) answerConfirm(ctx context.Context, question domain.Exchange, p
 			return domain.Exchange{}, err
 		}
 	}
-	return l.approve(ctx, question, p)
+	exchange, err := l.approve(ctx, question, p)
+	if err != nil || answer.More == "" || exchange.Ask != "" || l.turn.ID == "" {
+		return exchange, err
+	}
+	// "Yes, and stop using tables" earns a question of its own.
+	l.turn.Prompt = answer.More
+	next, err := l.correction(ctx, nil)
+	next.Say, next.Proposal = strings.TrimSpace(exchange.Say+" "+next.Say), cmp.Or(next.Proposal, exchange.Proposal)
+	return next, err
+}
+
+func (l listener) reject(ctx context.Context, p domain.Proposal) (domain.Exchange, error) {
+	_, err := l.decide(ctx, p.ID, decide.Reject)
+	return domain.Exchange{Proposal: p.ID, Say: notSaved}, err
 }
 
 // approve puts a proposal in force, in place of the preference that the question named.
@@ -78,7 +90,7 @@ func (l listener) approve(ctx context.Context, question domain.Exchange, p domai
 			if _, err := l.decide(ctx, question.Replaces, decide.Forget); err != nil {
 				return domain.Exchange{}, err
 			}
-			replaced = fmt.Sprintf(" I have forgotten %s.", l.named(live[i]))
+			replaced = " " + l.forgotten(live[i])
 		}
 	}
 	approved, err := l.decide(ctx, p.ID, decide.Approve)
@@ -98,53 +110,6 @@ func (l listener) askForRoom(ctx context.Context, p domain.Proposal) (domain.Exc
 	weakest, err := preferences.Weakest(ctx, l.w, live)
 	return domain.Exchange{Question: domain.AskRoom, Proposal: p.ID, Replaces: weakest.ID,
 		Ask: fmt.Sprintf("%s Shall I forget “%s” (%s) to make room?", full, weakest.Text, weakest.Claim)}, err
-}
-
-// answerClarify looks for the referent once more, with the answer's words. Failing that, the note stays a note.
-func (l listener) answerClarify(ctx context.Context, note domain.Proposal) (domain.Exchange, error) {
-	if note.State != domain.Proposed || len(note.Evidence) == 0 {
-		return domain.Exchange{}, nil
-	}
-	if l.gate.Answer(l.turn.Prompt, note.Text).No && len(l.gate.Stance(l.turn.Prompt).Terms) <= 1 {
-		_, err := l.decide(ctx, note.ID, decide.Reject)
-		return domain.Exchange{Proposal: note.ID, Say: "Understood. I have not saved it."}, err
-	}
-	about, err := l.described(ctx)
-	if err != nil {
-		return domain.Exchange{}, err
-	}
-	found := l.gate.Check(about.Text, l.turn.Prompt)
-	if about.ID == "" && (!found.Lasting || l.gate.Vague(l.turn.Prompt)) {
-		return domain.Exchange{Proposal: note.ID, Say: "I could not tell what that was about, so I have kept it as a note in `debrief inbox`. It changes nothing yet."}, nil
-	}
-	first, err := l.w.Store.Turn(ctx, note.Evidence[0])
-	if err != nil {
-		return domain.Exchange{}, err
-	}
-	first.User, first.Prompt = l.turn.User, l.turn.Prompt
-	if !found.Lasting {
-		first.Prompt = feedback.Qualified(note.Text, l.turn.Prompt)
-	}
-	c := l.judge(ctx, first, found, about)
-	c.Line = cmp.Or(c.Line, feedback.Tidy(first.Prompt))
-	p := feedback.Supported(feedback.Proposal(c), domain.Correction{Turn: l.turn.ID})
-	p.ID = note.ID
-	return l.put(ctx, p, c, domain.Exchange{Question: domain.AskConfirm, Ask: confirmQuestion(p, c.Unsure)})
-}
-
-// described returns the output that a clarification describes, if there is one.
-func (l listener) described(ctx context.Context) (domain.Referent, error) {
-	if l.gate.IsQuestion(l.turn.Prompt) {
-		return domain.Referent{}, nil
-	}
-	candidates, err := corrections.Candidates(ctx, l.w.Store, l.turn, nil)
-	if err != nil {
-		return domain.Referent{}, err
-	}
-	if about := l.gate.Resolve(l.turn.Prompt, candidates); about.ID != "" {
-		return about, nil
-	}
-	return l.search(ctx, l.turn.Prompt)
 }
 
 func (l listener) decide(ctx context.Context, id string, verb decide.Verb) (domain.Proposal, error) {

@@ -145,6 +145,31 @@ func TestThePersonChoosesTheWordsAndTheTier(t *testing.T) {
 	}
 }
 
+func TestFeedbackAfterAYesGetsItsOwnQuestion(t *testing.T) {
+	c := newChat(t)
+	c.expect("No more emojis please", "Shall I")
+	if result := c.expect("Yes. Also stop using tables.", "Saved"); !strings.Contains(result.Ask, "Stop using tables.") {
+		t.Errorf("%+v", result)
+	}
+	c.expect("yes", "Saved")
+	c.expectLive("No more emojis please", "Stop using tables.")
+}
+
+func TestAComplaintIsNotSavedAsAnInstruction(t *testing.T) {
+	c := newChat(t)
+	c.prefer("You keep using American spelling. I want British spelling.")
+	c.prefer("You always add emojis.")
+	c.expect("Stop using emojis.", "already in force")
+	c.expectLive("You keep using American spelling. I want British spelling.", "Avoid: You always add emojis.")
+}
+
+func TestAFragmentAmendsTheLineAndDoesNotReplaceIt(t *testing.T) {
+	c := newChat(t)
+	c.expect("From now on keep answers under three sentences.", "Shall I")
+	c.expect("no, make it five sentences", "Saved")
+	c.expectLive("From now on keep answers under three sentences (make it five sentences)")
+}
+
 func TestOneUnconfirmedQuestionInThreeDays(t *testing.T) {
 	c := newChat(t)
 	c.expect("Stop using emojis.", "Shall I")

@@ -8,7 +8,12 @@ import (
 	"github.com/debrief-dev/debrief/jobs/tasks"
 )
 
-const clarifyQuestion = "Which of my messages do you mean, and what in it should change?"
+const (
+	clarifyQuestion = "Which of my messages do you mean, and what in it should change?"
+	keptAsNote      = "I could not tell what that was about, so I have kept it as a note in `debrief inbox`. It changes nothing yet."
+	notSaved        = "Understood. I have not saved it."
+	willKeep        = "I will keep it."
+)
 
 // confirmQuestion quotes the very words that a yes approves.
 func confirmQuestion(p domain.Proposal, unsure bool) string {
@@ -17,7 +22,7 @@ func confirmQuestion(p domain.Proposal, unsure bool) string {
 	}
 	question := fmt.Sprintf("Shall I keep this as a standing preference%s: “%s”?", forJob(p), p.Text)
 	if unsure {
-		return "I am not sure whether this is a preference or a rule; say so if it is a rule. " + question
+		return "I am not sure whether this is a preference or a rule. " + question
 	}
 	return question
 }
@@ -42,6 +47,13 @@ func (l listener) named(p domain.Proposal) string {
 		return "your private preference of " + p.DecidedAt.Date()
 	}
 	return fmt.Sprintf("your preference “%s”", p.Text)
+}
+
+func (l listener) forgotten(p domain.Proposal) string {
+	if l.isHidden(p) {
+		return "I have forgotten " + l.named(p) + "."
+	}
+	return "I have forgotten " + l.named(p) // The quotation ends the sentence.
 }
 
 func (l listener) alreadyThere(p domain.Proposal) string {

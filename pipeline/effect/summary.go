@@ -5,11 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/debrief-dev/debrief/internal/domain"
 )
 
 // Summary leads with the plain counts, and then says whether chance explains them.
-func Summary(e domain.Effect) string {
+// picked is how many earlier turns were left out for being chosen as good.
+func Summary(e domain.Effect, picked int) string {
 	var said, changes []string
 	if e.Recurred != nil {
 		said = append(said, fmt.Sprintf("Its miss happened %s before, %s since.", times(e.Recurred.Before), times(e.Recurred.After)))
@@ -25,6 +28,9 @@ func Summary(e domain.Effect) string {
 	}
 	if e.Recurred == nil {
 		said = append(said, headline(e))
+	}
+	if picked > 0 && before > 0 {
+		said = append(said, fmt.Sprintf("“Before” leaves out %s picked for being good.", english.Plural(picked, "turn", "")))
 	}
 	switch {
 	case before == 0:

@@ -15,13 +15,15 @@ type Answer struct {
 	// Line is the person's own wording, and Kind their own choice of tier. Either comes with Yes.
 	Line string
 	Kind domain.ProposalKind
+	// More is further lasting feedback that follows a yes.
+	More string
 }
 
 // Answer reads the message that follows a question about a line.
 func (g *Gate) Answer(prompt, line string) Answer {
 	m := g.read(prompt)
 	if len(m.tokens) == 0 {
-		return Answer{}
+		return Answer{Yes: strings.HasPrefix(m.text, "👍"), No: strings.HasPrefix(m.text, "👎")}
 	}
 	if kind, named := m.namedKind(); named {
 		return Answer{Yes: true, Kind: kind}
@@ -36,7 +38,11 @@ func (g *Gate) Answer(prompt, line string) Answer {
 	}
 	// "Yes, run the tests" answers some other question; "Yes. Now run the tests" answers ours.
 	movesOn := rest > 0 && (m.tokens[rest].sentence > m.tokens[rest-1].sentence || m.after(rest, addition) > rest)
-	return Answer{No: saidNo, Yes: saidYes && !saidNo && (movesOn || !m.tokens[0].asks && g.echoes(m, rest, line))}
+	answer := Answer{No: saidNo, Yes: saidYes && !saidNo && (movesOn || !m.tokens[0].asks && g.echoes(m, rest, line))}
+	if more := m.span(rest, len(m.tokens)); answer.Yes && !g.echoes(m, rest, line) && g.Check("", more).Lasting {
+		answer.More = more
+	}
+	return answer
 }
 
 // opening returns where the run of answering words at the start ends. It never ends inside a clause.
@@ -90,6 +96,8 @@ func (g *Gate) reworded(m message, rest int, line string, answered bool) string 
 		return "" // "No, keep the weather" only says no.
 	case narrows && (shared == 0 || !theirs.instructs):
 		return strings.TrimRight(line, ".。 ") + ", " + text
+	case start > rest && (announced || shared > 0) && !theirs.instructs && len(theirs.Terms) < len(ours.Terms):
+		return Qualified(line, m.span(rest, len(m.tokens))) // "Make it five" cannot stand alone.
 	case shared > 0 && (theirs.instructs || announced || (start > rest || saidNo) && 2*shared >= len(ours.Terms)), announced && len(theirs.Terms) > 1:
 		return text
 	case announced:
@@ -131,32 +139,4 @@ func (g *Gate) IsQuestion(prompt string) bool {
 // Qualified returns a line with a few words that say what it is about.
 func Qualified(line, about string) string {
 	return fmt.Sprintf("%s (%s)", strings.TrimRight(line, ".。!"), strings.TrimRight(inert.Line(about, LongestLine/2), ".。"))
-}
-
-// Request is what a person asks about their own preferences.
-type Request struct {
-	List, Forget bool
-	// Explicit means that they said "preference", so that they cannot mean anything else.
-	Explicit bool
-	// About is the subject of the preference to forget.
-	About Stance
-}
-
-// Request reads "what are my preferences?" and "forget the one about the weather".
-func (g *Gate) Request(prompt string) Request {
-	const longest = 30
-	m := g.read(prompt)
-	if len(m.tokens) > longest {
-		return Request{}
-	}
-	if !m.has(forgetting) {
-		return Request{List: m.has(listing)}
-	}
-	return Request{Forget: true, Explicit: m.has(ourWord), About: m.stance(ourWord, forgetVerb)}
-}
-
-// Names returns the share of a request's subject that a line has too, from 0 to 1.
-func (s Stance) Names(line Stance) float64 {
-	shared, _ := line.overlap(s)
-	return float64(shared) / float64(max(1, len(s.Terms)))
 }

@@ -11,8 +11,8 @@ func TestAnswers(t *testing.T) {
 	reworded := func(line string) Answer { return Answer{Yes: true, Line: line} }
 	for want, prompts := range map[Answer][]string{
 		{Yes: true}: {"yes", "Yes please!", "yep, thanks", "ok", "Sure, go ahead", "sounds good", "Yes, remember that.", "yes, from now on", "Yes. What's for lunch?",
-			"yes, and book a table for two", "Yes, that's what I want", "ja bitte", "sí", "oui merci", "好的", "はい、お願いします"},
-		{No: true}: {"no", "No thanks", "nah, just this once", "never mind", "don't save that", "No, keep the weather.", "no, it was only about today", "nein", "不用了"},
+			"yes, and book a table for two", "Yes, that's what I want", "yes, no problem", "I said yes", "👍", "sure thing", "はい、そうしてください", "ja bitte", "sí", "oui merci", "好的", "はい、お願いします"},
+		{No: true}: {"no", "No thanks", "nah, just this once", "never mind", "Actually never mind", "don't save that", "No, keep the weather.", "no, it was only about today", "nein", "不用了"},
 		{}: {"What's the weather in Paris?", "ok, now book a table", "yes, run the tests", "Yesterday was good", "thanks", "right?", "not sure", "Make it blue",
 			"sure is cold today", "> yes", "Stop using emojis.", "Is that a rule?", "Only three people are coming to dinner tonight", "No idea where my keys are"},
 		{Yes: true, Kind: domain.KindRule}:       {"no, that's a rule", "No, that is a rule change.", "make it a task", "Nein, das ist eine Regel"},

@@ -30,31 +30,34 @@ const (
 	answersQuestion  = -5
 	saysNoToQuestion = -10
 	hasNoReferent    = -3
-	enough           = 0
 )
 
 func isFaultCue(in list) bool {
 	return slices.ContainsFunc(cues, func(c cue) bool { return c.list == in && c.weight > 0 })
 }
 
-// implied returns the heaviest cue and its referent, if all the cues together weigh enough.
+// implied returns the heaviest cue and its referent, unless the cues and the shape together weigh against a correction.
 func (g *Gate) implied(m message, reply string) (marker mention, about string) {
 	marker, weight := m.weigh()
 	if marker.list == "" || reply == "" {
 		return mention{}, ""
 	}
-	if weight += m.shape(reply); weight < enough {
+	if weight += m.shape(reply); weight < 0 {
 		return mention{}, ""
 	}
 	if about = m.subject(marker, reply); about == "" {
-		about, weight = PreviousReply, weight+hasNoReferent
+		about, weight = previousReply, weight+hasNoReferent
 	}
-	// In small talk, most trouble is in the person's life. Only what is aimed at the speaker counts.
-	isAimed := marker.list == challenge || marker.list == hesitation || marker.list == denial && m.inSentence(m.sentenceOf(marker)).has(referent)
-	if weight < enough || !isAimed && !m.has(work) && !g.reportsWork(reply) {
+	// In small talk, most trouble is in the person's life.
+	if weight < 0 || !m.isAimed(marker) && !m.has(work, recurring) && !g.reportsWork(reply) {
 		return mention{}, ""
 	}
 	return marker, about
+}
+
+// isAimed reports whether a cue is aimed at the speaker, whatever the subject.
+func (m message) isAimed(marker mention) bool {
+	return marker.list == challenge || marker.list == hesitation || marker.list == denial && m.inSentence(m.sentenceOf(marker)).has(referent)
 }
 
 // weigh adds up the kinds of cue that the message opens with, each once.

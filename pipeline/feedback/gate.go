@@ -43,8 +43,8 @@ type Finding struct {
 	Sentence string `json:"-"`
 }
 
-// PreviousReply is the referent of a marker that points at nothing else.
-const PreviousReply = "the previous reply"
+// previousReply is the referent of a marker that points at nothing else.
+const previousReply = "the previous reply"
 
 // A weak marker, or a claim that the last reply was wrong, counts only within this many tokens of the start.
 const opening = 80
@@ -97,7 +97,7 @@ func (m message) referentOf(marker mention, reply string) string {
 	case reply == "":
 		return m.quote(marker)
 	}
-	return PreviousReply
+	return previousReply
 }
 
 // isOutright is true of the lists whose phrases correct even when no reply came before them.
@@ -115,23 +115,4 @@ func asksSomething(reply string) bool {
 	const ending = 240
 	end := strings.ToLower(reply[max(0, len(reply)-ending):])
 	return strings.ContainsAny(end, "?？") || strings.Contains(end, "let me know") || strings.Contains(end, "ますか")
-}
-
-// lastingSentences returns the sentences that sound meant for the future. About
-// a job that recurs, such as a briefing, any instruction or standing fault does.
-func (m message) lastingSentences(aboutJob bool) (sentences []int) {
-	for _, marker := range m.all(lasting, directive, habit, structural) {
-		n := m.sentenceOf(marker)
-		if !slices.Contains(sentences, n) && m.isMeant(n) && (marker.list == lasting || aboutJob || m.has(recurring)) {
-			sentences = append(sentences, n)
-		}
-	}
-	return sentences
-}
-
-// isMeant reports whether a sentence can instruct: it is not just for now, and not a question, unless that is a request.
-func (m message) isMeant(sentence int) bool {
-	from, _ := m.sentence(sentence)
-	m = m.inSentence(sentence)
-	return !m.has(once) && (!m.tokens[from].asks || m.has(appeal))
 }

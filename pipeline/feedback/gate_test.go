@@ -47,6 +47,25 @@ func TestOnlyAPersonsOwnWordsAboutTheAgentCount(t *testing.T) {
 	}
 }
 
+func TestFaintCuesCountTogether(t *testing.T) {
+	for prompt, want := range map[string]bool{
+		"hmm, the list is still empty": true, "can we make it a little narrower?": true, "the export button does nothing": true, "Die Liste ist weiterhin leer": true,
+		"yes, but add a test too": false, "can you add a note on what happens if it fails?": false, "That makes sense, thanks": false, "the tests are passing now": false,
+	} {
+		if found := plainGate.Check(usualReply, prompt); found.Hit != want || found.Firm {
+			t.Errorf("%q: %+v", prompt, found)
+		}
+	}
+}
+
+func TestInSmallTalkOnlyWhatIsAimedAtTheAgentCounts(t *testing.T) {
+	for prompt, want := range map[string]bool{"the trains are never on time here": false, "um, cats are no reptiles": true, "why would a fish need a bicycle?": true} {
+		if found := plainGate.Check("I love travelling. So relaxing!", prompt); found.Hit != want {
+			t.Errorf("%q: %+v", prompt, found)
+		}
+	}
+}
+
 func TestANoThatAnswersAQuestionIsNoCorrection(t *testing.T) {
 	for _, prompt := range []string{"no", "No, leave it.", "nein", "non", "不", "いいえ"} {
 		if asked, told := plainGate.Check("Shall I commit it?", prompt), plainGate.Check("I have committed it.", prompt); asked.Hit || !told.Hit {

@@ -2,7 +2,6 @@ package feedback
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/inert"
-	"github.com/debrief-dev/debrief/prompts"
 )
 
 // LongestLine is the most characters in a preference.
@@ -44,11 +42,33 @@ func (g *Gate) judge(m message, about domain.Referent) domain.Judgement {
 	if line.has(structural) || about.Job != "" && m.has(structural) {
 		j.Kind = domain.KindRule
 	}
-	j.Unsure = j.Kind == domain.KindPreference && !line.has(directive, manner, front, back)
+	j.Unsure = j.Kind == domain.KindPreference && !line.has(directive, taste, manner, front, back)
+	if j.Kind == domain.KindPreference && line.has(complaint) && !line.has(wish, directive) {
+		j.Line = Tidy("Avoid: " + j.Line)
+	}
 	if line.has(recurring) || !line.has(manner) {
 		j.Job = about.Job
 	}
 	return j
+}
+
+// lastingSentences returns the sentences that sound meant for the future. About
+// a job that recurs, such as a briefing, any instruction or standing fault does.
+func (m message) lastingSentences(aboutJob bool) (sentences []int) {
+	for _, marker := range m.all(lasting, directive, habit, structural) {
+		n := m.sentenceOf(marker)
+		if !slices.Contains(sentences, n) && m.isMeant(n) && (marker.list == lasting || aboutJob || m.has(recurring)) {
+			sentences = append(sentences, n)
+		}
+	}
+	return sentences
+}
+
+// isMeant reports whether a sentence can instruct: it is not just for now, and not a question, unless that is a request.
+func (m message) isMeant(sentence int) bool {
+	from, _ := m.sentence(sentence)
+	m = m.inSentence(sentence)
+	return !m.has(once) && (!m.tokens[from].asks || m.has(appeal))
 }
 
 // line puts the sentences together, with what they point at if they say too little alone.
@@ -67,7 +87,8 @@ func (g *Gate) line(m message, sentences []int, about domain.Referent) string {
 	// A bare verdict before it, such as "that's wrong", explains nothing.
 	if n := sentences[0]; g.Vague(line) && n > 0 && len(g.Stance(join([]int{n - 1})).Terms) > 1 {
 		line = join(slices.Concat([]int{n - 1}, sentences))
-	} else if n = sentences[len(sentences)-1]; len(g.Stance(line).Terms) == 0 && n < m.tokens[len(m.tokens)-1].sentence {
+	} else if n = sentences[len(sentences)-1]; n < m.tokens[len(m.tokens)-1].sentence &&
+		(len(g.Stance(line).Terms) == 0 || m.inSentence(n).has(complaint) && m.inSentence(n+1).has(wish, directive)) {
 		line = join(append(sentences, n+1))
 	}
 	if len(g.Stance(line).Terms) == 0 && about.Text != "" {
@@ -95,44 +116,4 @@ func Tidy(text string) string {
 	}
 	first, size := utf8.DecodeRuneInString(line)
 	return string(unicode.ToUpper(first)) + line[size:]
-}
-
-// answer is what the model says of one correction.
-type answer struct {
-	Lasting bool   `json:"lasting" jsonschema_description:"True for feedback meant for the future; false for a one-time fix, or no feedback at all."`
-	Tier    int    `json:"tier" jsonschema:"enum=1,enum=2"`
-	Unsure  bool   `json:"unsure" jsonschema_description:"The tier was in doubt."`
-	Line    string `json:"line" jsonschema_description:"One instruction that is legible alone in six months. Empty unless lasting."`
-	JobOnly bool   `json:"job_only" jsonschema_description:"It applies only to the scheduled job that is named."`
-}
-
-func (a answer) problems() []string {
-	if n := utf8.RuneCountInString(strings.TrimSpace(a.Line)); a.Lasting && (n == 0 || n > LongestLine) {
-		return []string{fmt.Sprintf("lasting feedback needs a line of 1 to %d characters", LongestLine)}
-	}
-	return nil
-}
-
-// ByModel is stage B with a model, which is called name.
-func ByModel(ctx context.Context, model domain.Model, name, prompt string, about domain.Referent) (domain.Judgement, error) {
-	about.Text = prompts.Clip(about.Text, readLimit)
-	a, err := prompts.Ask(ctx, model, domain.Request{
-		Purpose: "feedback", MaxTokens: 400, System: prompts.Render("feedback_system", LongestLine),
-		Prompt: prompts.Render("feedback", struct {
-			Said  string
-			About domain.Referent
-		}{ownWords(prompt), about}),
-	}, answer.problems)
-	j := domain.Judgement{Kind: domain.KindPreference, Model: name}
-	if err != nil || !a.Lasting {
-		return j, err
-	}
-	j.Lasting, j.Unsure, j.Line = true, a.Unsure, Tidy(a.Line)
-	if a.Tier == 2 && !a.Unsure {
-		j.Kind = domain.KindRule
-	}
-	if a.JobOnly {
-		j.Job = about.Job
-	}
-	return j, nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/jobs/decide"
@@ -43,8 +42,10 @@ func (l listener) request(ctx context.Context) (domain.Exchange, error) {
 	case len(meant) == 1:
 		// "Forget the weather" may only be about today.
 		return domain.Exchange{Question: domain.AskForget, Proposal: meant[0].ID, Ask: fmt.Sprintf("Shall I forget %s?", l.named(meant[0]))}, nil
+	case request.Explicit && len(live) == 0:
+		return domain.Exchange{Say: l.listing(live)}, nil
 	case request.Explicit:
-		return domain.Exchange{Say: "I have forgotten nothing, because I cannot tell which you mean. " + l.listing(live)}, nil
+		return domain.Exchange{Say: "I have forgotten nothing yet. Name one, as in “forget the preference about …”. " + l.listing(live)}, nil
 	}
 	return domain.Exchange{}, nil
 }
@@ -70,7 +71,7 @@ func (l listener) meant(request feedback.Request, live []domain.Proposal) (meant
 
 func (l listener) forget(ctx context.Context, p domain.Proposal) (domain.Exchange, error) {
 	_, err := l.decide(ctx, p.ID, decide.Forget)
-	return domain.Exchange{Proposal: p.ID, Say: fmt.Sprintf("I have forgotten %s.", l.named(p))}, err
+	return domain.Exchange{Proposal: p.ID, Say: l.forgotten(p)}, err
 }
 
 func (l listener) listing(live []domain.Proposal) string {
@@ -88,45 +89,12 @@ func (l listener) listing(live []domain.Proposal) string {
 	return strings.Join(lines, "\n")
 }
 
-// cull asks about one stale preference, at most once a week, on a turn that has nothing else to it.
-func (l listener) cull(ctx context.Context) (domain.Exchange, error) {
-	const week = 7 * 24 * time.Hour
-	asked, err := l.w.Store.LastAsked(ctx, l.turn.User, domain.AskCull)
-	if err != nil || asked > l.turn.At.Add(-week) {
-		return domain.Exchange{}, err
-	}
-	live, err := l.ownPreferences(ctx)
-	if err != nil || len(live) == 0 {
-		return domain.Exchange{}, err
-	}
-	if may, err := l.mayAsk(ctx, l.w.Store); err != nil || !may {
-		return domain.Exchange{}, err
-	}
-	doubts, err := preferences.Doubts(ctx, l.w, slices.DeleteFunc(live, l.isHidden))
-	if err != nil || len(doubts) == 0 {
-		return domain.Exchange{}, err
-	}
-	return domain.Exchange{Question: domain.AskCull, Proposal: doubts[0].ID,
-		Ask: fmt.Sprintf("About your preference “%s”: %s; still want it?", doubts[0].Text, doubts[0].Claim)}, nil
-}
-
-func (l listener) answerCull(ctx context.Context, p domain.Proposal) (domain.Exchange, error) {
-	switch answer := l.gate.Keeps(l.turn.Prompt); {
-	case answer.Yes && p.Live():
-		_, err := preferences.Keep(ctx, l.w, p.ID)
-		return domain.Exchange{Proposal: p.ID, Say: "I will keep it."}, err
-	case answer.No:
-		return l.forget(ctx, p)
-	}
-	return domain.Exchange{}, nil
-}
-
 func (l listener) answerForget(ctx context.Context, p domain.Proposal) (domain.Exchange, error) {
 	switch answer := l.gate.Forgets(l.turn.Prompt); {
 	case answer.Yes:
 		return l.forget(ctx, p)
 	case answer.No:
-		return domain.Exchange{Proposal: p.ID, Say: "I will keep it."}, nil
+		return domain.Exchange{Proposal: p.ID, Say: willKeep}, nil
 	}
 	return domain.Exchange{}, nil
 }
