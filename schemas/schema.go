@@ -3,22 +3,22 @@
 package schemas
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
+	validate "github.com/google/jsonschema-go/jsonschema"
 	generate "github.com/invopop/jsonschema"
-	validate "github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 // Schema is the JSON schema of one Go type.
 type Schema struct {
 	document json.RawMessage
-	compiled func() (*validate.Schema, error)
+	compiled func() ([]*validate.Resolved, error)
 }
 
 var answerSchemas sync.Map // reflect.Type → *Schema
@@ -41,46 +41,48 @@ func newSchema(made *generate.Schema) *Schema {
 	if err != nil {
 		panic(err) // Only a malformed struct tag can cause this.
 	}
-	return &Schema{document: document, compiled: sync.OnceValues(func() (*validate.Schema, error) {
-		parsed, err := validate.UnmarshalJSON(bytes.NewReader(document))
-		if err != nil {
+	return &Schema{document: document, compiled: sync.OnceValues(func() ([]*validate.Resolved, error) { return compile(document) })}
+}
+
+// compile splits a schema into its outline and one part for each field, because the validator stops at a first error.
+func compile(document json.RawMessage) (compiled []*validate.Resolved, err error) {
+	outline := new(validate.Schema)
+	if err := json.Unmarshal(document, outline); err != nil {
+		return nil, err
+	}
+	parts := []*validate.Schema{outline}
+	for _, name := range slices.Sorted(maps.Keys(outline.Properties)) {
+		parts = append(parts, &validate.Schema{Properties: map[string]*validate.Schema{name: outline.Properties[name]}})
+		outline.Properties[name] = new(validate.Schema)
+	}
+	compiled = make([]*validate.Resolved, len(parts))
+	for i, part := range parts {
+		if compiled[i], err = part.Resolve(nil); err != nil {
 			return nil, err
 		}
-		compiler := validate.NewCompiler()
-		if err := compiler.AddResource("urn:debrief:schema", parsed); err != nil {
-			return nil, err
-		}
-		return compiler.Compile("urn:debrief:schema")
-	})}
+	}
+	return compiled, nil
 }
 
 // JSON returns the schema document.
 func (s *Schema) JSON() json.RawMessage { return s.document }
 
-// Problems lists every way in which data breaks the schema, each with its path.
-func (s *Schema) Problems(data []byte) []string {
+// Problems lists how data breaks the schema: the first error in each field, with its path.
+func (s *Schema) Problems(data []byte) (problems []string) {
 	compiled, err := s.compiled()
 	if err != nil {
 		return []string{fmt.Sprintf("the schema does not compile: %v", err)}
 	}
-	value, err := validate.UnmarshalJSON(bytes.NewReader(data))
-	if err != nil {
+	var value any
+	if err := json.Unmarshal(data, &value); err != nil {
 		return []string{fmt.Sprintf("not one JSON value: %v", err)}
 	}
-	var invalid *validate.ValidationError
-	if !errors.As(compiled.Validate(value), &invalid) {
-		return nil
-	}
-	return leaves(invalid)
-}
-
-func leaves(invalid *validate.ValidationError) []string {
-	if len(invalid.Causes) == 0 {
-		return []string{strings.TrimSpace(invalid.Error())}
-	}
-	var problems []string
-	for _, cause := range invalid.Causes {
-		problems = append(problems, leaves(cause)...)
+	for _, part := range compiled {
+		if err := part.Validate(value); err != nil {
+			// Each level names itself, and the innermost has the whole path.
+			text := err.Error()
+			problems = append(problems, text[max(0, strings.LastIndex(text, "validating /")):])
+		}
 	}
 	return problems
 }

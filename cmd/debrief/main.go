@@ -30,7 +30,11 @@ func usageError(format string, args ...any) error {
 	return exitError{exitUsage, fmt.Errorf(format, args...)}
 }
 
+// ballast is never touched, so it takes no memory. It keeps a small heap from being collected many times a second.
+var ballast []byte
+
 func main() {
+	ballast = make([]byte, 24<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal kills a command that is slow to stop.
 	context.AfterFunc(ctx, stop)

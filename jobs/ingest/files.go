@@ -43,12 +43,16 @@ func (in *intake) readAll(ctx context.Context, inputs []sources.Input, within sc
 	if err != nil {
 		return false, err
 	}
-	var tasks []*task
-	for _, input := range sources.InOrder(slices.Clone(inputs)) {
+	var changed []sources.Input
+	for _, input := range inputs {
 		last, known := cursors[input.Path]
 		if !known || last.Stamp != within.stamp(input, last.Source) || (input.Named && last.Source == "") {
-			tasks = append(tasks, &task{input: input, cursor: last, batches: make(chan sources.Batch, 1)})
+			changed = append(changed, input)
 		}
+	}
+	var tasks []*task
+	for _, input := range sources.InOrder(changed) {
+		tasks = append(tasks, &task{input: input, cursor: cursors[input.Path], batches: make(chan sources.Batch, 1)})
 	}
 	err = in.runTasks(ctx, tasks, within)
 	for _, t := range tasks {

@@ -7,6 +7,6 @@ CREATE TABLE inputs (
     position BIGINT NOT NULL,
     checksum BIGINT NOT NULL,
     PRIMARY KEY (ws, path)
-);
+) WITHOUT ROWID;
 
 CREATE INDEX signals_snapshot ON signals (ws, target) WHERE snapshot;
