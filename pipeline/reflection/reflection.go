@@ -33,7 +33,7 @@ func request(c domain.Conversation, budget Budget) domain.Request {
 	for i := range c.Turns {
 		page.Counts.Add(c.Turns[i].Marks)
 	}
-	r := domain.Request{Purpose: "reflection", Session: c.ID, MaxTokens: budget.Answer, Schema: narrowSchema(c.Turns),
+	r := domain.Request{Purpose: "reflection", Session: c.ID, MaxTokens: budget.Answer, Schema: narrowSchema(c.Turns, false),
 		System: prompts.Render("reflection_system", ""), Prompt: prompts.Render("reflection", page)}
 	frame := prompts.Prepare[schemas.Reflection](r)
 	page.Turns, page.Omitted = prompts.Fit(c.Turns, max(0, budget.Prompt*prompts.BytesPerToken-len(frame.System)-len(frame.Prompt)))
@@ -44,7 +44,7 @@ func request(c domain.Conversation, budget Budget) domain.Request {
 // Reflect asks a model about a session. The caller fills in Model and At.
 func Reflect(ctx context.Context, model domain.Model, c domain.Conversation, budget Budget) (domain.Reflection, error) {
 	evidence := newEvidence(c.Turns)
-	answer, err := prompts.Ask(ctx, model, request(c, budget), evidence.check)
+	answer, err := prompts.Ask(ctx, &tightening{Model: model, turns: c.Turns}, request(c, budget), evidence.check)
 	if err != nil {
 		return domain.Reflection{}, err
 	}

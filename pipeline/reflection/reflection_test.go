@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/model/modeltest"
 	"github.com/debrief-dev/debrief/pipeline/reflection"
@@ -167,5 +169,30 @@ func TestTheSchemaSentAllowsOnlyTheSessionsTurns(t *testing.T) {
 	const choices = `,"enum":["T1","T2","T3","T4","T5"]`
 	if strings.Count(sent, choices) != 6 || strings.ReplaceAll(sent, choices, "") != string(schemas.For[schemas.Reflection]().JSON()) {
 		t.Errorf("got %s", sent)
+	}
+}
+
+func TestASecondTryLeavesNoRoomToMisquote(t *testing.T) {
+	misquoting := strings.TrimSuffix(modeltest.NothingLearned, "}") + `,"memory_notes":[{"text":"x","turns":["T1"],"quote":"never said"}]}`
+	var allowed []bool
+	model := modeltest.Func(func(request domain.Request) (string, error) {
+		var schema jsonschema.Schema
+		if err := json.Unmarshal(request.Schema, &schema); err != nil {
+			return "", err
+		}
+		resolved, err := schema.Resolve(nil)
+		if err != nil {
+			return "", err
+		}
+		var answer any
+		err = json.Unmarshal([]byte(misquoting), &answer)
+		if allowed = append(allowed, resolved.Validate(answer) == nil); allowed[len(allowed)-1] {
+			return misquoting, err
+		}
+		return strings.Replace(misquoting, "never said", "", 1), err
+	})
+	got, err := reflection.Reflect(t.Context(), model, conversation(), reflection.Budget{Prompt: 4000, Answer: 500})
+	if err != nil || len(got.MemoryNotes) != 1 || !slices.Equal(allowed, []bool{true, false}) {
+		t.Errorf("%v; the schemas allowed the misquote: %v; got %+v", err, allowed, got)
 	}
 }
