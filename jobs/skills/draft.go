@@ -43,11 +43,14 @@ func (c *compiler) compile(ctx context.Context, pattern domain.Pattern) error {
 	})
 	d.trial = skill.Trial{Pool: c.pool.Without(pattern.Turns), Skills: c.live}
 	near := d.trial.Pool.Nearest(pattern.Title, mostNearest)
-	d.attempt = domain.DraftAttempt{Pattern: pattern.ID, Members: d.members(near)}
+	sources, err := d.sources(ctx, near)
+	if err != nil {
+		return err
+	}
+	d.attempt = domain.DraftAttempt{Pattern: pattern.ID, Members: d.members(sources)}
 
 	var p domain.Proposal
-	var err error
-	if d.unchanged(slices.Concat(pattern.Turns, near)) {
+	if d.unchanged(sources) {
 		p, err = d.asBefore()
 	} else {
 		p, err = d.draft(ctx, near)
@@ -79,8 +82,15 @@ func (c *compiler) compile(ctx context.Context, pattern domain.Pattern) error {
 	})
 }
 
-func (d *drafting) members(near []string) string {
-	parts := slices.Concat(d.pattern.Turns, near, []string{fmt.Sprint(d.pattern.Verified)})
+// sources returns the turns that a draft may take words from. Other traffic leaves a draft, and its pull request, as it is.
+func (d *drafting) sources(ctx context.Context, near []string) ([]string, error) {
+	judged, err := d.w.Store.JudgedAmong(ctx, near)
+	failed := slices.DeleteFunc(slices.Clone(near), func(id string) bool { return judged[id].Marks.Verdict() != domain.Failed })
+	return slices.Concat(d.pattern.Judged, failed), err
+}
+
+func (d *drafting) members(sources []string) string {
+	parts := slices.Concat(sources, []string{fmt.Sprint(d.pattern.Verified)})
 	if strings.HasPrefix(d.last.Reason, twinReason) {
 		parts = append(parts, history(d.wanted).names()...) // Its twin may have gone.
 	}
@@ -92,8 +102,8 @@ func (d *drafting) members(near []string) string {
 
 func (d *drafting) unchanged(turns []string) bool {
 	return !d.afresh && d.last.Members == d.attempt.Members && d.last.Proposal == d.pending.ID &&
-		!slices.ContainsFunc(sessionsOf(turns), func(session string) bool {
-			_, touched := slices.BinarySearch(d.touched, session)
+		!slices.ContainsFunc(turns, func(turn string) bool {
+			_, touched := slices.BinarySearch(d.touched, domain.SessionOf(turn))
 			return touched
 		})
 }
