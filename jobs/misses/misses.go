@@ -4,6 +4,7 @@ package misses
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/store"
@@ -33,7 +34,15 @@ func regroup(ctx context.Context, w *jobs.Workspace, tx *store.Store) error {
 	if err != nil {
 		return err
 	}
-	proposals := miss.Proposals(miss.Groups(all, decisions), w.Config.Report.RuleFailures)
+	live, err := tx.LivePreferences(ctx)
+	if err != nil {
+		return err
+	}
+	groups := miss.Groups(miss.Actionable(all), decisions)
+	// If a preference does not end its miss, that has a rule of its own: see Breaches.
+	covers := miss.Covers(groups, live, jobs.Gate(w.Config))
+	groups = slices.DeleteFunc(groups, func(g domain.MissGroup) bool { return len(covers[g.ID]) > 0 })
+	proposals := miss.Proposals(groups, w.Config.Report.RuleFailures)
 	for i := range proposals {
 		proposals[i].CreatedAt = w.Now()
 	}

@@ -167,7 +167,9 @@ func TestAdmissible(t *testing.T) {
 func TestTheSchemaSentAllowsOnlyTheSessionsTurns(t *testing.T) {
 	sent := string(reflection.Request(conversation(), reflection.Budget{Prompt: 4000}).Schema)
 	const choices = `,"enum":["T1","T2","T3","T4","T5"]`
-	if strings.Count(sent, choices) != 6 || strings.ReplaceAll(sent, choices, "") != string(schemas.For[schemas.Reflection]().JSON()) {
+	const verified = `,"enum":["T1"]`
+	if strings.Count(sent, choices) != 5 || strings.Count(sent, verified) != 1 ||
+		strings.NewReplacer(choices, "", verified, "").Replace(sent) != string(schemas.For[schemas.Reflection]().JSON()) {
 		t.Errorf("got %s", sent)
 	}
 }
