@@ -19,7 +19,7 @@ import (
 	"github.com/debrief-dev/debrief/schemas"
 )
 
-func init() { register(reactCommand, doneCommand) }
+func init() { register(reactCommand) }
 
 type reactedJSON struct {
 	Signal  schemas.Signal `json:"signal"`
@@ -46,7 +46,7 @@ ID is a turn, "last", or a pattern. EMOJI is one of these, or its name:
   👤 about_me   this says something about me`,
 		Example: `  debrief react last ✅
   debrief react s1/t3 remember --remove
-  debrief react pat-1f0c9a7be2d4 success --yes`,
+  debrief react pattern-1f0c9a7be2d4 success --yes`,
 		Args: cobra.ExactArgs(2),
 		RunE: a.writing(func(ctx context.Context, w *jobs.Workspace, args []string) error {
 			var known bool
@@ -117,26 +117,5 @@ func showReacted(s *screen, request react.Request, changed []string) {
 		s.line("Took %s back from %s. The next `debrief run` withdraws what rested on it.", request.Reaction.Emoji, where)
 	default:
 		s.line("Marked %s %s. The next `debrief run` learns from it.", where, request.Reaction.Emoji)
-	}
-}
-
-func doneCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use:     "done SESSION",
-		GroupID: groupLearn,
-		Short:   "End a session, so that it is due at once",
-		Example: "  debrief done s1",
-		Args:    cobra.ExactArgs(1),
-		RunE: a.writing(func(ctx context.Context, w *jobs.Workspace, args []string) error {
-			session, err := react.Done(ctx, w, args[0])
-			if err != nil {
-				return err
-			}
-			state := session.State(w.IdleSince())
-			return output(a, struct {
-				domain.Session
-				State domain.SessionState `json:"state"`
-			}{session, state}, func(s *screen) { s.line("Ended %s; it is %s.", session.ID, state) })
-		}),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 )
@@ -88,7 +89,7 @@ func (r chatReader) add(data []byte) error {
 		if message.role() == "" {
 			return fmt.Errorf(`message %d has no known role; make it "user", "assistant", "tool" or "system"`, i+1)
 		}
-		said = append(said, message.role(), message.text())
+		said = append(said, message.role(), norm.NFKC.String(message.text()))
 	}
 	name := domain.Digest(said...)[:16]
 	if r.copies[name]++; r.copies[name] > 1 {
