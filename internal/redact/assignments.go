@@ -36,7 +36,7 @@ func assignmentRule() rule {
 }
 
 func findAssignment(text string, at int) (secret, bool) {
-	const longestName, longestOperator = 64, 24
+	const longestName, longestOperator, longestJudged = 64, 24, 200
 	start, end := at, at
 	for start > max(0, at-longestName) && isNamePart(text[start-1]) {
 		start--
@@ -48,16 +48,16 @@ func findAssignment(text string, at int) (secret, bool) {
 	if a.operator == "" || (a.operator == " " && !strings.HasPrefix(a.name, "--")) || !patterns().secretName.MatchString(a.name) {
 		return secret{}, false
 	}
-	from := end + len(a.operator)
-	from, a.value, a.quoted = valueAt(text, from)
-	if !a.isSecret() {
+	from, value, quoted := valueAt(text, end+len(a.operator))
+	// A value's start tells enough, and text made of nothing but names would be slow to judge whole.
+	if a.value, a.quoted = value[:min(len(value), longestJudged)], quoted; !a.isSecret() {
 		return secret{}, false
 	}
 	kind := "env-secret"
 	if len(a.value) == awsSecretLength && strings.Contains(strings.ToLower(a.name), "access") && strings.Contains(strings.ToLower(a.name), "secret") {
 		kind = "aws-secret"
 	}
-	return secret{from, from + len(a.value), kind}, true
+	return secret{from, from + len(value), kind}, true
 }
 
 // valueAt returns the quoted string or the word at text[from], and where it starts.

@@ -114,3 +114,16 @@ func BenchmarkText(b *testing.B) {
 		redact.Text(text)
 	}
 }
+
+// BenchmarkKeywordsOnly is the worst case: text that is nothing but the words that announce a secret.
+func BenchmarkKeywordsOnly(b *testing.B) {
+	for _, keyword := range []string{"token=", "sk-", "mysql", "curl -u "} {
+		b.Run(keyword, func(b *testing.B) {
+			text := strings.Repeat(keyword, 20_000)
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				redact.Text(text)
+			}
+		})
+	}
+}

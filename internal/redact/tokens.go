@@ -43,8 +43,9 @@ func tokenRules() []rule {
 		given(shape("bearer-token", `(?i)bearer +([\w.~+/-]{8,}=*)`, "Bearer ", "bearer ", "BEARER ")),
 		given(shape("bearer-token", `(?i)uthorization["']?[:=] *["']?(?:(?:basic|token|bot|apikey) +)?([\w.~+/-]{8,}=*)`, "uthorization")),
 		literal(shape("password", `://[^\s:/@"'\[]{0,100}:([^\s/"']{1,200})@`, "://")),
-		literal(shape("password", `curl [^\n|;]{0,300}?(?:-u|--user)[ =]?["']?[^\s:"']*:([^\s"']+)`, "curl ")),
-		literal(shape("password", `(?:mysql\w* (?:[^\n|;]{0,200}? )?-p|sshpass -p ?)["']?([^\s"']{3,})`, "mysql", "sshpass")),
+		flagOf("curl ", literal(shape("password", `-u(?:ser)?[ =]?["']?[^\s:"']{0,100}:([^\s"']+)`, "-u"))),
+		flagOf("mysql", literal(shape("password", ` -p["']?([^\s"']{3,})`, " -p"))),
+		literal(shape("password", `sshpass -p ?["']?([^\s"']{3,})`, "sshpass")),
 	}
 }
 
@@ -68,6 +69,18 @@ func word(r rule) rule {
 	return rule{r.keywords, func(text string, at int) (secret, bool) {
 		escaped := (at >= 2 && text[at-2] == '\\') || (at >= 3 && text[at-3] == '%')
 		if at > 0 && isAlphanumeric(text[at-1]) && !escaped {
+			return secret{}, false
+		}
+		return r.find(text, at)
+	}}
+}
+
+// flagOf keeps a rule to the arguments of one program.
+func flagOf(program string, r rule) rule {
+	return rule{r.keywords, func(text string, at int) (secret, bool) {
+		const reach = 300
+		before := text[max(0, at-reach):at]
+		if start := strings.LastIndex(before, program); start < 0 || strings.ContainsAny(before[start:], "\n|;") {
 			return secret{}, false
 		}
 		return r.find(text, at)
