@@ -12,8 +12,10 @@ func (s *Store) misses(ctx context.Context, where string, args ...any) ([]domain
 	return all[domain.Miss](ctx, s, `SELECT `+missColumns+` FROM misses WHERE ws = $1 `+where, args...)
 }
 
-// Misses returns every miss, in no order.
-func (s *Store) Misses(ctx context.Context) ([]domain.Miss, error) { return s.misses(ctx, ``) }
+// Misses returns every miss. They are stored by session, so that is the quickest order to read.
+func (s *Store) Misses(ctx context.Context) ([]domain.Miss, error) {
+	return s.misses(ctx, `ORDER BY session`)
+}
 
 // MissesOf returns the misses of one group.
 func (s *Store) MissesOf(ctx context.Context, group string) ([]domain.Miss, error) {

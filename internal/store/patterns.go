@@ -44,8 +44,9 @@ func (s *Store) EndPattern(ctx context.Context, id, heir string) error {
 	if err := s.setSupports(ctx, id, nil); err != nil {
 		return err
 	}
+	const andItsAliases = `id IN (SELECT CAST($2 AS TEXT) UNION ALL SELECT id FROM patterns WHERE ws = $1 AND merged_to = $2)`
 	if heir == "" {
-		return s.do(ctx, `DELETE FROM patterns WHERE ws = $1 AND (id = $2 OR merged_to = $2)`, id)
+		return s.do(ctx, `DELETE FROM patterns WHERE ws = $1 AND `+andItsAliases, id)
 	}
-	return s.do(ctx, `UPDATE patterns SET merged_to = $3, typical = '', sessions = 0 WHERE ws = $1 AND (id = $2 OR merged_to = $2)`, id, heir)
+	return s.do(ctx, `UPDATE patterns SET merged_to = $3, typical = '', sessions = 0 WHERE ws = $1 AND `+andItsAliases, id, heir)
 }

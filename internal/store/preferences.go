@@ -11,13 +11,14 @@ func (s *Store) LivePreferences(ctx context.Context) ([]domain.Proposal, error) 
 	return s.proposals(ctx, `AND kind = 'preference' AND state = 'active' AND forgotten_at = 0`)
 }
 
-// PromptCounts returns how many turns each person began. A turn that names nobody is the terminal user's.
+// PromptCounts returns how many turns each person began lately. A turn that names nobody is the terminal user's.
 func (s *Store) PromptCounts(ctx context.Context) (map[string]int, error) {
 	type row struct {
 		Person string
 		Turns  int
 	}
-	rows, err := all[row](ctx, s, `SELECT person, COUNT(*) AS turns FROM turns WHERE ws = $1 AND (prompt <> '' OR blanked AND person <> '') GROUP BY person`)
+	rows, err := all[row](ctx, s, `SELECT person, COUNT(*) AS turns FROM turns WHERE ws = $1 AND session IN `+latestSessions+`
+		AND (prompt <> '' OR blanked AND person <> '') GROUP BY person`)
 	counts := make(map[string]int, len(rows))
 	for _, r := range rows {
 		counts[s.Speaker(r.Person)] += r.Turns

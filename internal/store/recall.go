@@ -74,8 +74,8 @@ type Lookup struct {
 // Matching returns the numbers of the latest entries that fit, latest first.
 func (s *Store) Matching(ctx context.Context, l Lookup) ([]int64, error) {
 	and, or, unless := " AND ", " OR ", "(%s) NOT (%s NOT %s)"
-	// A SQLite file has one workspace.
-	query := `SELECT rowid FROM recall_index WHERE $1 <> '' AND recall_index MATCH $2 ORDER BY rowid DESC LIMIT $3`
+	// A SQLite file has one workspace. With a bare parameter as its limit, a statement is compiled again for each use.
+	query := `SELECT rowid FROM recall_index WHERE $1 <> '' AND recall_index MATCH $2 ORDER BY rowid DESC LIMIT $3 + 0`
 	if s.postgres {
 		and, or, unless = " & ", " | ", "%s & (!%s | %s)"
 		// The sum keeps the planner from walking the whole table in order, in the hope of early matches.

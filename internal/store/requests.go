@@ -88,7 +88,7 @@ func (s *Store) RecentRequests(ctx context.Context, n int) ([]domain.Asking, err
 	return s.requests(ctx, `AND r.turn IN (SELECT turn FROM requests WHERE ws = $1 AND fresh
 		UNION SELECT asked FROM requests WHERE ws = $1 AND fresh
 		UNION SELECT turn FROM (SELECT turn FROM requests WHERE ws = $1 ORDER BY at DESC LIMIT $2) AS latest
-		UNION SELECT typical FROM (SELECT typical FROM patterns WHERE ws = $1 ORDER BY sessions DESC, id LIMIT $2) AS largest)`, n)
+		UNION SELECT typical FROM (SELECT typical FROM patterns WHERE ws = $1 AND merged_to = '' ORDER BY sessions DESC, id LIMIT $2) AS largest)`, n)
 }
 
 // SetGrouped records that every request has been grouped.

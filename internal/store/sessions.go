@@ -7,6 +7,9 @@ import (
 	"github.com/debrief-dev/debrief/internal/domain"
 )
 
+// latestSessions bounds a query that would otherwise read every turn.
+const latestSessions = `(SELECT id FROM sessions WHERE ws = $1 AND turn_count > 0 ORDER BY last_at DESC, id LIMIT 1000)`
+
 func (s *Store) sessions(ctx context.Context, where string, args ...any) ([]domain.Session, error) {
 	return all[domain.Session](ctx, s, `SELECT id, source, project, channel, private, last_at, ended_at, turn_count, revision,
 		reflected_revision, failed_nights, failed_at, failure FROM sessions WHERE ws = $1 `+where, args...)

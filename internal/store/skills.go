@@ -44,13 +44,13 @@ func (s *Store) RecentPrompts(ctx context.Context, sessions, limit int) ([]domai
 
 // TurnAfter returns the next turn of a turn's session, or a zero turn.
 func (s *Store) TurnAfter(ctx context.Context, turn domain.Turn) (domain.Turn, error) {
-	later, err := s.turns(ctx, withoutSteps, `AND t.id IN (SELECT id FROM turns WHERE ws = $1 AND session = $2 AND at >= $3)`, turn.Session, turn.At)
-	for _, next := range later {
-		if domain.CompareTurns(next, turn) > 0 {
-			return next, err
-		}
+	next, err := s.turns(ctx, withoutSteps, `AND t.id = (SELECT id FROM turns WHERE ws = $1 AND session = $2 AND at >= $3
+		AND (at, seq, LENGTH(id), id) > ($3, $4, LENGTH(CAST($5 AS TEXT)), $5) ORDER BY at, seq, LENGTH(id), id LIMIT 1)`,
+		turn.Session, turn.At, turn.Seq, turn.ID)
+	if len(next) == 0 {
+		return domain.Turn{}, err
 	}
-	return domain.Turn{}, err
+	return next[0], err
 }
 
 // Nominations returns the reflections on these sessions that saw a job worth a skill.

@@ -86,7 +86,8 @@ func (s *Store) Turn(ctx context.Context, name string) (domain.Turn, error) {
 
 // LastTurn returns the id of the newest turn that has a reply.
 func (s *Store) LastTurn(ctx context.Context) (string, error) {
-	return one[string](ctx, s, `SELECT id FROM turns WHERE ws = $1 AND reply <> '' ORDER BY at DESC, seq DESC, LENGTH(id) DESC, id DESC LIMIT 1`)
+	return one[string](ctx, s, `SELECT id FROM turns WHERE ws = $1 AND reply <> '' AND session IN `+latestSessions+`
+		ORDER BY at DESC, seq DESC, LENGTH(id) DESC, id DESC LIMIT 1`)
 }
 
 // SetCorrected replaces the record of which turns in these sessions were plainly corrected.

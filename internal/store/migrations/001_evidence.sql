@@ -125,7 +125,8 @@ CREATE TABLE supports (
     PRIMARY KEY (ws, subject, turn),
     FOREIGN KEY (ws, turn) REFERENCES turns (ws, id) ON DELETE CASCADE
 ) WITHOUT ROWID;
-CREATE INDEX supports_turn ON supports (ws, turn, subject);
+-- Unless this has every column, SQLite prefers walking the whole table to using it.
+CREATE INDEX supports_turn ON supports (ws, turn, subject, at, seq);
 
 -- Turns that a later prompt plainly corrected.
 CREATE TABLE corrected (

@@ -30,6 +30,7 @@ CREATE TABLE patterns (
     merged_to  TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (ws, id)
 );
+CREATE INDEX patterns_largest ON patterns (ws, merged_to, sessions DESC, id);
 
 -- digest names the model and the text. Turns with the same text share one row.
 CREATE TABLE embeddings (

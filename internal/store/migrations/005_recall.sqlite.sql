@@ -10,6 +10,9 @@ CREATE TABLE recall (
 
 CREATE VIRTUAL TABLE recall_index USING fts5 (tokens, content = recall, content_rowid = n, tokenize = ascii, detail = none, columnsize = 0);
 INSERT INTO recall_index (recall_index, rank) VALUES ('secure-delete', 1);
+-- A search scans one page of each segment for each term, so both are kept small.
+INSERT INTO recall_index (recall_index, rank) VALUES ('pgsz', 1000);
+INSERT INTO recall_index (recall_index, rank) VALUES ('automerge', 2);
 
 CREATE TRIGGER recall_added AFTER INSERT ON recall BEGIN
     INSERT INTO recall_index (rowid, tokens) VALUES (new.n, new.tokens);

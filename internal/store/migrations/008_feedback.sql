@@ -43,6 +43,7 @@ CREATE TABLE exchanges (
     FOREIGN KEY (ws, proposal) REFERENCES proposals (ws, id) ON DELETE CASCADE
 );
 CREATE INDEX exchanges_turn ON exchanges (ws, turn);
+CREATE INDEX exchanges_proposal ON exchanges (ws, proposal);
 CREATE INDEX exchanges_question ON exchanges (ws, person, question, at);
 
 CREATE TABLE feedback_ledger (
@@ -85,3 +86,4 @@ CREATE TABLE q_tasks (
     PRIMARY KEY (ws, id),
     FOREIGN KEY (ws, proposal) REFERENCES proposals (ws, id) ON DELETE CASCADE
 );
+CREATE INDEX q_tasks_proposal ON q_tasks (ws, proposal);
