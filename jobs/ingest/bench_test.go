@@ -6,32 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
-	"github.com/debrief-dev/debrief/internal/testenv"
 	"github.com/debrief-dev/debrief/jobs/jobstest"
 )
-
-// BenchmarkIngestClaude reads 1 GB of real transcripts, copied under new ids, into an empty store.
-func BenchmarkIngestClaude(b *testing.B) {
-	samples := must(filepath.Glob(testenv.Shared(b, "samples", "claude-code", "projects", "*", "*.jsonl")))
-	dir, size := b.TempDir(), 0
-	for n := 0; size < 1<<30; n++ {
-		id := fmt.Sprint(`":"`, n, "-")
-		text := strings.NewReplacer(`"uuid":"`, `"uuid`+id, `"sessionId":"`, `"sessionId`+id).Replace(string(must(os.ReadFile(samples[n%len(samples)]))))
-		write(b, filepath.Join(dir, fmt.Sprint(n, ".jsonl")), text)
-		size += len(text)
-	}
-	b.SetBytes(int64(size))
-	for b.Loop() {
-		b.ReportMetric(float64(read(b, jobstest.New(b), dir).Turns), "turns")
-	}
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	b.ReportMetric(float64(memory.Sys>>20), "peak-heap-MB")
-}
 
 // BenchmarkIngestEvents reads 100,000 turn events into an empty store.
 func BenchmarkIngestEvents(b *testing.B) {
