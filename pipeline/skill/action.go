@@ -72,8 +72,11 @@ func (a action) holds(words ...string) bool {
 	return slices.ContainsFunc(a.words, func(word string) bool { return slices.Contains(words, word) })
 }
 
+// actionsOf reads only the end of a very long turn, since steps are compared in pairs.
 func actionsOf(turn domain.Turn) (actions []action) {
-	for i, step := range turn.Steps {
+	const mostSteps = 300
+	for i := max(0, len(turn.Steps)-mostSteps); i < len(turn.Steps); i++ {
+		step := turn.Steps[i]
 		taken := stepActions(step, turn.Project)
 		if slices.ContainsFunc(taken, func(a action) bool { return dictated(a, turn, i) }) {
 			continue
