@@ -34,10 +34,14 @@ func (p Pool) Without(ids []string) Pool {
 
 // Nearest returns the ids of at most limit requests that share words with text, the nearest first.
 func (p Pool) Nearest(text string, limit int) []string {
+	type scored struct {
+		id    string
+		score float64
+	}
 	wanted := terms(text)
-	near := only(p, func(r pooled) bool { return overlap(wanted, r.terms) > 0 })
-	slices.SortStableFunc(near, func(a, b pooled) int { return cmp.Compare(similarity(wanted, b.terms), similarity(wanted, a.terms)) })
-	return mapped(first(near, limit), func(r pooled) string { return r.id })
+	near := only(mapped(p, func(r pooled) scored { return scored{r.id, similarity(wanted, r.terms)} }), func(r scored) bool { return r.score > 0 })
+	slices.SortStableFunc(near, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+	return mapped(first(near, limit), func(r scored) string { return r.id })
 }
 
 // AsksAlike reports whether a turn's request is worded much like one of the others'.
