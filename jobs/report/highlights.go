@@ -27,11 +27,8 @@ func Highlight(ctx context.Context, w *jobs.Workspace) (h Highlights, err error)
 	if h.Jobs, err = patterns.Top(ctx, w, mostJobs); err != nil {
 		return h, err
 	}
-	least := 2
-	if len(h.Jobs) > 0 && h.Jobs[0].Sessions > 20 {
-		least = 3 // In a long history, twice is chance.
-	}
-	h.Jobs = slices.DeleteFunc(h.Jobs, func(job domain.Pattern) bool { return job.Sessions < least })
+	// The longer a history, the more requests are alike by chance.
+	h.Jobs = slices.DeleteFunc(slices.Clone(h.Jobs), func(job domain.Pattern) bool { return job.Sessions < min(2+h.Jobs[0].Sessions/10, 5) })
 	groups, err := misses.Prominent(ctx, w)
 	if err != nil {
 		return h, err
