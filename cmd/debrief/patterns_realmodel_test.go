@@ -12,7 +12,7 @@ func TestPatternsWithMiniLM(t *testing.T) {
 	if address == "" {
 		t.Fatal("start scripts/minilm.py, and set DEBRIEF_TEST_EMBEDDINGS to its address; see docs/patterns.md")
 	}
-	if clean, found := scorePatterns(t, "DEBRIEF_EMBEDDINGS_URL="+address); clean < 0.82 || found < 0.63 {
-		t.Error("want at least 0.82 clean and 0.63 found")
+	if clean, found := scorePatterns(t, "DEBRIEF_EMBEDDINGS_URL="+address); clean < 0.85 || found < 0.67 {
+		t.Error("want at least 0.85 clean and 0.67 found")
 	}
 }

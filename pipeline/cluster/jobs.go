@@ -71,7 +71,7 @@ type bars struct {
 func barsFor(wordings int, embedded bool) bars {
 	b := bars{chance: 0.15, core: 0.125, join: 0.3, ratio: 0.83, pair: 0.55}
 	if embedded {
-		b = bars{chance: 0.2, core: 0.12, join: 0.55, ratio: 0.9, pair: 0.7}
+		b = bars{chance: 0.1, core: 0.14, join: 0.55, ratio: 0.95, pair: 0.65}
 	}
 	// Among few requests, few are alike by chance.
 	const few, leniency = 200, 0.4

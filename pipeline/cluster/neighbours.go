@@ -12,7 +12,7 @@ type point struct {
 }
 
 // meaningShare is how much of a similarity the embeddings decide, where there are any.
-const meaningShare = 0.65
+const meaningShare = 0.55
 
 func (p point) similarity(other point) float32 {
 	return p.similarityBy(p.words.dotByView(other.words), other)
