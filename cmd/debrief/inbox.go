@@ -36,9 +36,9 @@ func inboxCommand(a *app) *cobra.Command {
 					s.line("Nothing awaits you.")
 					return
 				}
-				rows := [][]string{{"ID", "STATE", "TURNS", "TITLE"}}
+				rows := [][]string{{"ID", "KIND", "STATE", "TURNS", "TITLE"}}
 				for _, p := range proposals {
-					rows = append(rows, []string{p.ID, proposalState(p), strconv.Itoa(len(p.Evidence)), inert.Line(p.Title, 90)})
+					rows = append(rows, []string{p.ID, string(p.Kind), proposalState(p), strconv.Itoa(len(p.Evidence)), inert.Line(p.Title, 80)})
 				}
 				s.table(rows)
 				s.line("\n`debrief review` walks through these. `debrief show ID` prints one with its evidence.")
