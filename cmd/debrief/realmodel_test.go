@@ -19,9 +19,9 @@ import (
 	"github.com/debrief-dev/debrief/jobs/nightly"
 )
 
-// TestRealModel goes through each of Ollama's APIs. Stage B's short answer must
-// be valid. A small model may cite badly when it reflects; that session must then
-// stay due, and no answer may fail for any other reason.
+// TestRealModel goes through each of Ollama's APIs. Some reflection must be
+// accepted, and stage B's answer must be valid. Where a small model fails twice,
+// that session must stay due.
 func TestRealModel(t *testing.T) {
 	name, host := os.Getenv("DEBRIEF_TEST_MODEL"), os.Getenv("OLLAMA_HOST")
 	if name == "" || host == "" {
@@ -31,6 +31,7 @@ func TestRealModel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	accepted := 0
 	for i, provider := range []string{"ollama", "openai"} {
 		sessions := []string{"(4|10)", "[68]"}[i]
 		events := strings.Join(regexp.MustCompile(`.*"session":"s`+sessions+`".*\n`).FindAllString(string(example), -1), "")
@@ -51,6 +52,7 @@ func TestRealModel(t *testing.T) {
 			got := u.try("", "run", "--json", "--model", provider+":"+name, u.write("events.jsonl", events))
 			result := decode[nightly.Result](t, got.stdout)
 			asked := result.Reflected + result.Failed
+			accepted += result.Reflected
 			t.Logf("%d sessions: %d valid at the first try, %d in the end\n%s", asked, asked-int(retries.Load()), result.Reflected, got.stderr)
 			if due := strings.Count(u.run("sessions"), " due "); asked != 2 || due != result.Failed {
 				t.Errorf("asked about %d sessions, of which %d failed and %d are due", asked, result.Failed, due)
@@ -66,5 +68,8 @@ func TestRealModel(t *testing.T) {
 				t.Errorf("stage B exited with %d: %s", judged.code, judged.stderr)
 			}
 		})
+	}
+	if accepted == 0 {
+		t.Error("no reflection was accepted")
 	}
 }
