@@ -93,6 +93,9 @@ func (i *instant) UnmarshalText(text []byte) error {
 
 // parseTime reads RFC 3339, and the near forms that databases and date libraries print. It needs a zone.
 func parseTime(text string) (parsed time.Time, err error) {
+	if parsed, err = time.Parse(time.RFC3339, text); err == nil {
+		return parsed, nil
+	}
 	text = strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
 	for _, zone := range []string{"Z07:00", "Z07", "Z0700", " Z07:00", " Z0700", " UTC"} {
 		if parsed, err = time.Parse("2006-01-02T15:04:05"+zone, text); err == nil {

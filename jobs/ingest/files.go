@@ -55,6 +55,9 @@ func (in *intake) readAll(ctx context.Context, inputs []sources.Input, within sc
 		tasks = append(tasks, &task{input: input, cursor: cursors[input.Path], batches: make(chan sources.Batch, 1)})
 	}
 	err = in.runTasks(ctx, tasks, within)
+	if err := in.flush(ctx); err != nil {
+		return false, err
+	}
 	for _, t := range tasks {
 		cursors[t.input.Path] = t.cursor
 	}

@@ -2,6 +2,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +61,7 @@ func (in *intake) named(ctx context.Context, paths []string) error {
 		in.skip(problems...)
 	}
 	if slices.Contains(paths, stdin) {
-		if err := in.reader(ctx).Stream(ctx, os.Stdin, "standard input"); err != nil {
+		if err := cmp.Or(in.reader(ctx).Stream(ctx, os.Stdin, "standard input"), in.flush(ctx)); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/sources"
 	"github.com/debrief-dev/debrief/internal/store"
@@ -18,8 +20,9 @@ type intake struct {
 	pending sources.Batch
 	// cursors commit with the last of their inputs' evidence.
 	cursors []domain.Cursor
-	// failure is the store's, as opposed to a source's.
-	failure error
+	// committing is the one commit that goes on while more is read. Only it touches stored.
+	committing errgroup.Group
+	stored     domain.Ingested
 }
 
 func newIntake(w *jobs.Workspace) *intake { return &intake{w: w} }
@@ -31,7 +34,7 @@ func (in *intake) reader(ctx context.Context) sources.Reader {
 }
 
 func (in *intake) take(ctx context.Context, batch sources.Batch) error {
-	const commitSize = 2 << 20
+	const commitSize = 1 << 20
 	in.skip(batch.Problems...)
 	batch.Problems = nil
 	// A look replaces an earlier one, so the two cannot share a batch.
@@ -42,28 +45,38 @@ func (in *intake) take(ctx context.Context, batch sources.Batch) error {
 	return in.commit(ctx)
 }
 
+// commit starts to store what is pending. Its error is that of the commit before.
 func (in *intake) commit(ctx context.Context) error {
 	batch, cursors := in.pending, in.cursors
 	in.pending, in.cursors = sources.Batch{}, nil
-	if in.failure != nil || (batch.Size == 0 && len(cursors) == 0) {
-		return in.failure
+	if err := in.committing.Wait(); err != nil || (batch.Size == 0 && len(cursors) == 0) {
+		return err
 	}
-	var counts domain.Ingested
-	in.failure = in.w.Store.Tx(ctx, func(tx *store.Store) (err error) {
-		if counts, err = tx.AddEvidence(ctx, withPrivacy(in.w, batch.Evidence)); err != nil {
-			return err
+	in.committing.Go(func() error {
+		var counts domain.Ingested
+		err := in.w.Store.Tx(ctx, func(tx *store.Store) (err error) {
+			if counts, err = tx.AddEvidence(ctx, withPrivacy(in.w, batch.Evidence)); err != nil {
+				return err
+			}
+			return tx.SetInputs(ctx, cursors)
+		})
+		if err == nil {
+			in.stored.Add(counts)
 		}
-		return tx.SetInputs(ctx, cursors)
+		return err
 	})
-	if in.failure == nil {
-		in.result.Counts.Add(counts)
-	}
-	return in.failure
+	return nil
+}
+
+// flush stores all that was read. Until it returns, nothing else may use the store, which may be one transaction.
+func (in *intake) flush(ctx context.Context) error {
+	return cmp.Or(in.commit(ctx), in.committing.Wait())
 }
 
 // finish stores what was read, even if the reading then failed.
 func (in *intake) finish(ctx context.Context, failure error) (Result, error) {
-	err := in.commit(ctx)
+	err := in.flush(ctx)
+	in.result.Counts.Add(in.stored)
 	return in.result, cmp.Or(err, failure)
 }
 

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,8 +49,8 @@ func (in *intake) pollSlack(ctx context.Context) error {
 	for i, channel := range channels {
 		poll.Channel = channel
 		err := in.reader(ctx).Poll(limited, poll)
-		if in.failure != nil || ctx.Err() != nil {
-			return err
+		if failure := in.committing.Wait(); failure != nil || ctx.Err() != nil {
+			return cmp.Or(failure, err)
 		}
 		if stamp(name(channel)); err != nil {
 			in.skip(fmt.Sprintf("Slack channel %s: %v", channel, err))
