@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 	"github.com/debrief-dev/debrief/internal/store"
@@ -12,7 +13,7 @@ import (
 // View is rows that follow from each session alone, so that only changed sessions need reading.
 type View struct {
 	Name string
-	// Derive runs outside any transaction.
+	// Derive runs outside any transaction and beside the other views', so it leaves the page as it is.
 	Derive func(Page) store.Write
 }
 
@@ -45,12 +46,13 @@ func (w *Workspace) UpdateViews(ctx context.Context, views ...View) error {
 		for i, c := range conversations {
 			page[i] = Checked{c, gate.CheckTurns(c.Turns)}
 		}
-		var writes []store.Write
-		for _, view := range views {
-			if slices.Contains(behind, view.Name) {
-				writes = append(writes, view.Derive(page))
-			}
+		due := slices.DeleteFunc(slices.Clone(views), func(view View) bool { return !slices.Contains(behind, view.Name) })
+		writes := make([]store.Write, len(due))
+		var deriving sync.WaitGroup
+		for i, view := range due {
+			deriving.Go(func() { writes[i] = view.Derive(page) })
 		}
+		deriving.Wait()
 		return func(ctx context.Context, tx *store.Store) error {
 			for _, write := range writes {
 				if err := write(ctx, tx); err != nil {

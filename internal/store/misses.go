@@ -49,6 +49,16 @@ func (s *Store) SaveMisses(ctx context.Context, misses []domain.Miss) error {
 	return nil
 }
 
+// MoveMisses stores the groups of misses that are otherwise unchanged.
+func (s *Store) MoveMisses(ctx context.Context, misses []domain.Miss) error {
+	for _, m := range misses {
+		if err := s.do(ctx, `UPDATE misses SET miss_group = $3 WHERE ws = $1 AND id = $2`, m.ID, m.Group); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // DeleteMisses removes misses by id.
 func (s *Store) DeleteMisses(ctx context.Context, ids []string) error {
 	return s.do(ctx, `DELETE FROM misses WHERE ws = $1 AND id IN list($2)`, ids)

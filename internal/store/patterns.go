@@ -10,12 +10,12 @@ import (
 const ofPattern = `p.subject LIKE '` + domain.PatternPrefix + `-%'`
 
 func (s *Store) patterns(ctx context.Context, where string, args ...any) ([]domain.Pattern, error) {
-	return all[domain.Pattern](ctx, s, `SELECT id, typical, sessions, created_at FROM patterns WHERE ws = $1 AND merged_to = '' `+where, args...)
+	return all[domain.Pattern](ctx, s, `SELECT id, typical, sessions, created_at FROM patterns WHERE ws = $1 `+where, args...)
 }
 
 // Patterns returns the n patterns that span most sessions, without their turns.
 func (s *Store) Patterns(ctx context.Context, n int) ([]domain.Pattern, error) {
-	return s.patterns(ctx, `ORDER BY sessions DESC, id LIMIT $2`, n)
+	return s.patterns(ctx, `AND merged_to = '' ORDER BY sessions DESC, id LIMIT $2`, n)
 }
 
 // PatternsNamed returns the patterns that have these ids, or that they were merged into, without their turns.

@@ -14,9 +14,9 @@ type statement interface {
 	SelectContext(ctx context.Context, into any, args ...any) error
 }
 
-// keepAfter is how many uses make a statement worth keeping. Keeping one may
-// open a second connection, which a short command should not pay for.
-const keepAfter = 4
+// keepAfter is how many transactions make a statement worth keeping. Keeping one
+// from inside opens a second connection, which a short command should not pay for.
+const keepAfter = 8
 
 // known is what a database remembers of one query.
 type known struct {
@@ -25,9 +25,8 @@ type known struct {
 	kept atomic.Pointer[sqlx.Stmt]
 }
 
-// prepare compiles a query once for each transaction. SQLite takes longer over
-// that than over most queries, so a much-used statement is kept for good.
-// PostgreSQL's driver does the same by itself.
+// prepare compiles a query. SQLite takes longer over that than over running most,
+// so statements are kept. PostgreSQL's driver keeps them by itself.
 func (s *Store) prepare(ctx context.Context, query string) (statement, error) {
 	if s.tx != nil && s.tx.prepared[query] != nil {
 		return s.tx.prepared[query], nil
@@ -37,12 +36,12 @@ func (s *Store) prepare(ctx context.Context, query string) (statement, error) {
 		entry, _ = s.queries.LoadOrStore(query, &known{text: s.dialect(query)})
 	}
 	q := entry.(*known)
-	if !s.postgres && q.uses.Add(1) == keepAfter {
+	if !s.postgres && q.kept.Load() == nil && (s.tx == nil || q.uses.Add(1) > keepAfter) {
 		stmt, err := s.pool.PreparexContext(ctx, q.text)
 		if err != nil {
 			return nil, err
 		}
-		q.kept.Store(stmt)
+		q.kept.CompareAndSwap(nil, stmt)
 	}
 	stmt, err := q.kept.Load(), error(nil)
 	switch {

@@ -27,7 +27,7 @@ func regroup(ctx context.Context, w *jobs.Workspace, tx *store.Store) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.SaveMisses(ctx, miss.Assign(all)); err != nil {
+	if err := tx.MoveMisses(ctx, miss.Assign(all)); err != nil {
 		return err
 	}
 	decisions, err := tx.MissDecisions(ctx)
