@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/debrief-dev/debrief/internal/domain"
 )
@@ -23,15 +25,28 @@ func (s *Store) PatternsNamed(ctx context.Context, ids []string) ([]domain.Patte
 	return s.patterns(ctx, `AND id IN (SELECT COALESCE(NULLIF(merged_to, ''), id) FROM patterns WHERE ws = $1 AND id IN list($2)) ORDER BY id`, ids)
 }
 
-// SavePattern stores a pattern and adds its Turns to those that it has.
+// SavePattern stores a pattern, without its turns.
 func (s *Store) SavePattern(ctx context.Context, p domain.Pattern) error {
-	err := s.do(ctx, `INSERT INTO patterns (ws, id, typical, sessions, created_at) VALUES ($1, $2, $3, $4, $5)
+	return s.do(ctx, `INSERT INTO patterns (ws, id, typical, sessions, created_at) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (ws, id) DO UPDATE SET typical = excluded.typical, sessions = excluded.sessions, merged_to = ''`,
 		p.ID, p.Typical, p.Sessions, p.CreatedAt)
-	if err != nil {
-		return err
+}
+
+// Group puts turns into patterns. It goes in order of turn, because going by pattern would jump all over a large store.
+func (s *Store) Group(ctx context.Context, patternOf map[string]string) error {
+	const pageSize = 5000
+	for turns := range slices.Chunk(slices.Sorted(maps.Keys(patternOf)), pageSize) {
+		page := make(map[string]string, len(turns))
+		for _, turn := range turns {
+			page[turn] = patternOf[turn]
+		}
+		err := s.do(ctx, `INSERT INTO supports (ws, subject, turn, at, seq) SELECT t.ws, p.value, t.id, t.at, t.seq
+			FROM pairs($2) p CROSS JOIN turns t WHERE t.ws = $1 AND t.id = p.key ON CONFLICT DO NOTHING`, toJSON(page))
+		if err != nil {
+			return err
+		}
 	}
-	return s.addSupports(ctx, p.ID, p.Turns)
+	return nil
 }
 
 // Ungroup takes turns out of their patterns.

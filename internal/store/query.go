@@ -72,14 +72,25 @@ func (s *Store) during(ctx context.Context) context.Context {
 	return ctx
 }
 
-var listCall = regexp.MustCompile(`\blist\((\$\d+)\)`)
+// dialects gives the SQL that our own three functions stand for.
+var dialects = []struct {
+	call             *regexp.Regexp
+	sqlite, postgres string
+}{
+	{regexp.MustCompile(`list\((\$\d+)\)`), `(SELECT value FROM json_each($1))`, `(SELECT json_array_elements_text($1::text::json))`},
+	{regexp.MustCompile(`pairs\((\$\d+)\)`), `json_each($1)`, `json_each_text($1::text::json)`},
+	{regexp.MustCompile(`json_list\(`), `json_group_array(`, `json_agg(`},
+}
 
 func (s *Store) dialect(query string) string {
-	list, aggregate := `(SELECT value FROM json_each($1))`, `json_group_array(`
-	if s.postgres {
-		list, aggregate = `(SELECT json_array_elements_text($1::text::json))`, `json_agg(`
+	for _, d := range dialects {
+		text := d.sqlite
+		if s.postgres {
+			text = d.postgres
+		}
+		query = d.call.ReplaceAllString(query, text)
 	}
-	return listCall.ReplaceAllString(strings.ReplaceAll(query, `json_list(`, aggregate), list)
+	return query
 }
 
 func (s *Store) bind(args []any) []any {

@@ -2,8 +2,8 @@
 // is not a public API.
 //
 // One SQL text serves both databases. In every query $1 is the workspace, which
-// the helpers in query.go supply, list($n) stands for a []string argument, and
-// json_list(…) gathers a group's values as JSON.
+// the helpers in query.go supply. list($n) stands for a []string argument, pairs($n)
+// for the keys and values of a JSON object, and json_list(…) gathers a group as JSON.
 // A table that holds conversation text has a cascading foreign key to its turn,
 // session or proposal, so that erasing those erases it.
 package store

@@ -133,18 +133,22 @@ func (l *ledger) write(ctx context.Context, joining map[string][]string) error {
 	if err != nil {
 		return err
 	}
+	patternOf := map[string]string{}
 	for _, id := range ids {
 		p, turns := l.stored[id], slices.Concat(staying[id], joining[id])
-		if p.Turns, p.Sessions = joining[id], countSessions(turns); len(turns) < 2 {
+		if p.Sessions = countSessions(turns); len(turns) < 2 {
 			err = l.tx.EndPattern(ctx, id, l.ended[id])
 		} else {
+			for _, turn := range joining[id] {
+				patternOf[turn] = id
+			}
 			err = l.tx.SavePattern(ctx, p)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return l.tx.Group(ctx, patternOf)
 }
 
 // formerly counts the group's turns by the pattern that they were in.
