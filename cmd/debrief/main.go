@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/debrief-dev/debrief/internal/inert"
@@ -30,15 +31,15 @@ func usageError(format string, args ...any) error {
 	return exitError{exitUsage, fmt.Errorf(format, args...)}
 }
 
-// ballast is never touched, so it takes no memory. It keeps a small heap from being collected many times a second.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 24<<20)
+	// Never touched, so it takes no memory. It keeps a small heap from being collected many times a second.
+	ballast := make([]byte, 24<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal kills a command that is slow to stop.
 	context.AfterFunc(ctx, stop)
-	os.Exit(execute(ctx))
+	code := execute(ctx)
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
 }
 
 func execute(ctx context.Context) int {

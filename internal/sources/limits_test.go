@@ -1,3 +1,6 @@
+// One goroutine reads hundreds of MB here, which takes the race detector minutes.
+//go:build !race
+
 package sources_test
 
 import (
