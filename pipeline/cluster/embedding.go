@@ -61,34 +61,36 @@ type signs [6]uint64
 
 // signIndex finds points that are near in meaning, among those that sort near a point by each word of its signs.
 type signIndex struct {
-	signs  []signs
-	orders [len(signs{})][]int32
+	// orders hold copies of the signs, so that a search reads memory in sequence.
+	orders [len(signs{})][]signed
 	places [len(signs{})][]int32
 	seenBy []int32
 	list   best
+}
+
+type signed struct {
+	signs
+	point int32
 }
 
 func newSignIndex(points []point) *signIndex {
 	if len(points) == 0 || points[0].meaning == nil {
 		return nil
 	}
-	index := &signIndex{signs: make([]signs, len(points))}
-	numbers := make([]int32, len(points))
+	index, all := new(signIndex), make([]signed, len(points))
 	for i, p := range points {
-		numbers[i] = int32(i)
+		all[i].point = int32(i)
 		for d, x := range p.meaning[:min(len(p.meaning), 64*len(signs{}))] {
-			if x > 0 {
-				index.signs[i][d/64] |= 1 << (d % 64)
-			}
+			all[i].signs[d/64] |= uint64(oneIf(x > 0)) << (d % 64)
 		}
 	}
 	for word := range index.orders {
-		order, places := slices.Clone(numbers), make([]int32, len(points))
-		slices.SortFunc(order, func(a, b int32) int {
-			return cmp.Or(cmp.Compare(index.signs[a][word], index.signs[b][word]), cmp.Compare(a, b))
+		order, places := slices.Clone(all), make([]int32, len(points))
+		slices.SortFunc(order, func(a, b signed) int {
+			return cmp.Or(cmp.Compare(a.signs[word], b.signs[word]), cmp.Compare(a.point, b.point))
 		})
-		for at, i := range order {
-			places[i] = int32(at)
+		for at := range order {
+			places[order[at].point] = int32(at)
 		}
 		index.orders[word], index.places[word] = order, places
 	}
@@ -100,7 +102,7 @@ func (x *signIndex) searcher() *signIndex {
 	if x == nil {
 		return nil
 	}
-	return &signIndex{signs: x.signs, orders: x.orders, places: x.places, seenBy: slices.Repeat([]int32{-1}, len(x.signs)), list: make(best, 0, shortlisted)}
+	return &signIndex{orders: x.orders, places: x.places, seenBy: slices.Repeat([]int32{-1}, len(x.places[0])), list: make(best, 0, shortlisted)}
 }
 
 func (x *signIndex) shortlist(i int) best {
@@ -108,23 +110,22 @@ func (x *signIndex) shortlist(i int) best {
 		return nil
 	}
 	// Up to about 2,000 points, every pair is looked at.
-	reach := max(64, 4_000_000/len(x.signs))
+	reach := max(64, 4_000_000/len(x.seenBy))
 	x.list, x.seenBy[i] = x.list[:0], int32(i)
 	for word, order := range x.orders {
 		at := int(x.places[word][i])
-		for _, other := range order[max(0, at-reach):min(len(order), at+reach+1)] {
-			if x.seenBy[other] != int32(i) {
-				x.seenBy[other] = int32(i)
-				x.list.offer(link{other, -float32(x.signs[i].distance(&x.signs[other]))})
+		for j := max(0, at-reach); j < min(len(order), at+reach+1); j++ {
+			l := link{order[j].point, -float32(order[at].distance(&order[j].signs))}
+			if x.list.wants(l) && x.seenBy[l.to] != int32(i) {
+				x.seenBy[l.to] = int32(i)
+				x.list.offer(l)
 			}
 		}
 	}
 	return x.list
 }
 
-func (s *signs) distance(other *signs) (differing int) {
-	for i := range s {
-		differing += bits.OnesCount64(s[i] ^ other[i])
-	}
-	return differing
+func (s *signs) distance(o *signs) int {
+	return bits.OnesCount64(s[0]^o[0]) + bits.OnesCount64(s[1]^o[1]) + bits.OnesCount64(s[2]^o[2]) +
+		bits.OnesCount64(s[3]^o[3]) + bits.OnesCount64(s[4]^o[4]) + bits.OnesCount64(s[5]^o[5])
 }

@@ -39,12 +39,15 @@ type link struct {
 // best keeps the heaviest links that it is offered, heaviest first, as many as its capacity.
 type best []link
 
+func (b *best) wants(l link) bool { return len(*b) < cap(*b) || l.weight > (*b)[len(*b)-1].weight }
+
 func (b *best) offer(l link) {
+	if !b.wants(l) {
+		return
+	}
 	list := *b
 	if len(list) < cap(list) {
 		list = append(list, l)
-	} else if l.weight <= list[len(list)-1].weight {
-		return
 	}
 	i := len(list) - 1
 	for ; i > 0 && list[i-1].weight < l.weight; i-- {
@@ -74,6 +77,7 @@ func neighbours(points []point) []best {
 			slices.SortFunc(candidates, func(a, b link) int { return cmp.Compare(a.to, b.to) })
 			all[i] = make(best, 0, nearest)
 			own.set(points[i].words)
+			warm(points, candidates)
 			for _, c := range slices.CompactFunc(candidates, func(a, b link) bool { return a.to == b.to }) {
 				all[i].offer(link{c.to, points[i].similarityBy(own.dotByView(points[c.to].words), points[c.to])})
 			}
@@ -81,6 +85,23 @@ func neighbours(points []point) []best {
 		}
 	})
 	return all
+}
+
+// warm reads a little of every candidate, so that the waits for memory overlap.
+//
+//go:noinline
+func warm(points []point, candidates []link) (sum float32) {
+	const cacheLine, entrySize, floatSize = 64, 8, 4
+	for _, c := range candidates {
+		p := &points[c.to]
+		for i := 0; i < len(p.words); i += cacheLine / entrySize {
+			sum += p.words[i].weight
+		}
+		for i := 0; i < len(p.meaning); i += cacheLine / floatSize {
+			sum += p.meaning[i]
+		}
+	}
+	return sum
 }
 
 // keyIndex finds the points that share a point's heaviest features.
