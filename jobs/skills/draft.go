@@ -85,8 +85,8 @@ func (c *compiler) compile(ctx context.Context, pattern domain.Pattern) error {
 // sources returns the turns that a draft may take words from. Other traffic leaves a draft, and its pull request, as it is.
 func (d *drafting) sources(ctx context.Context, near []string) ([]string, error) {
 	judged, err := d.w.Store.JudgedAmong(ctx, near)
-	failed := slices.DeleteFunc(slices.Clone(near), func(id string) bool { return judged[id].Marks.Verdict() != domain.Failed })
-	return slices.Concat(d.pattern.Judged, failed), err
+	marked := slices.DeleteFunc(slices.Clone(near), func(id string) bool { return len(judged[id].Marks) == 0 })
+	return slices.Concat(d.pattern.Judged, marked), err
 }
 
 func (d *drafting) members(sources []string) string {
