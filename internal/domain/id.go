@@ -26,3 +26,12 @@ func TurnID(session, turn string) string { return session + "/" + turnEscaper.Re
 
 // SessionOf returns the session part of a turn's id.
 func SessionOf(turn string) string { return turn[:max(0, strings.LastIndexByte(turn, '/'))] }
+
+// SessionsOf returns the sessions that turns are in, sorted and each once.
+func SessionsOf(turns []string) []string {
+	sessions := make([]string, len(turns))
+	for i, turn := range turns {
+		sessions[i] = SessionOf(turn)
+	}
+	return Set(sessions)
+}

@@ -30,7 +30,7 @@ func (s *Store) EraseTurns(ctx context.Context, turns []string) error {
 			return err
 		}
 	}
-	return s.unsettle(ctx, sessionsOf(turns))
+	return s.unsettle(ctx, domain.SessionsOf(turns))
 }
 
 // EraseSession keeps a session out for good, turns that it gains later included.
@@ -65,7 +65,7 @@ func (s *Store) ErasePerson(ctx context.Context, person string) (int, error) {
 			return 0, err
 		}
 	}
-	return len(marked), s.unsettle(ctx, sessionsOf(marked))
+	return len(marked), s.unsettle(ctx, domain.SessionsOf(marked))
 }
 
 // DeleteProposal removes a proposal whatever its state, with all that cascades from it.

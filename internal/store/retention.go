@@ -20,7 +20,7 @@ func (s *Store) Blank(ctx context.Context, source string, before domain.Time) (t
 		if err != nil || len(turns) == 0 {
 			return err
 		}
-		sessions := sessionsOf(turns)
+		sessions := domain.SessionsOf(turns)
 		revision, err := tx.advance(ctx)
 		if err != nil {
 			return err
@@ -52,12 +52,4 @@ func (s *Store) blankReflections(ctx context.Context, sessions, turns []string) 
 		}
 	}
 	return nil
-}
-
-func sessionsOf(turns []string) []string {
-	sessions := make([]string, len(turns))
-	for i, turn := range turns {
-		sessions[i] = domain.SessionOf(turn)
-	}
-	return domain.Set(sessions)
 }

@@ -51,17 +51,9 @@ func newest(turns []domain.Turn, limit int) []domain.Turn { return turns[max(0, 
 
 func hasText(turn domain.Turn) bool { return !turn.Blanked }
 
-func sessionsOf(ids []string) []string {
-	sessions := make([]string, len(ids))
-	for i, id := range ids {
-		sessions[i] = domain.SessionOf(id)
-	}
-	return domain.Set(sessions)
-}
-
 // suffices reports whether turns are enough support for a skill.
 func suffices(w *jobs.Workspace, turns []domain.Turn) bool {
-	return len(turns) >= w.Config.Skills.MinTurns && len(sessionsOf(domain.TurnIDs(turns))) >= w.Config.Skills.MinSessions
+	return len(turns) >= w.Config.Skills.MinTurns && len(domain.SessionsOf(domain.TurnIDs(turns))) >= w.Config.Skills.MinSessions
 }
 
 // withNext pairs each miss with what was said next.

@@ -14,7 +14,7 @@ import (
 // the ids of those turns. The caller stores the result, which is empty if there is nothing to propose.
 func Redescribe(ctx context.Context, w *jobs.Workspace, name string, missed []string) ([]domain.Proposal, error) {
 	m, err := newMending(ctx, w, name, missed)
-	if err != nil || len(sessionsOf(domain.TurnIDs(m.turns))) < 2 {
+	if err != nil || len(domain.SessionsOf(domain.TurnIDs(m.turns))) < 2 {
 		return nil, err
 	}
 	text, added := skill.Redescribe(m.file.Text, m.turns)

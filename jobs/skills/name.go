@@ -31,7 +31,7 @@ func (d *drafting) name(ctx context.Context) (string, error) {
 // nominatedName returns the name that a model's reflection gave to these turns' job, or "".
 func (d *drafting) nominatedName(ctx context.Context) (string, error) {
 	ids := domain.TurnIDs(d.seen)
-	nominations, err := d.w.Store.Nominations(ctx, sessionsOf(ids))
+	nominations, err := d.w.Store.Nominations(ctx, domain.SessionsOf(ids))
 	for _, reflection := range nominations {
 		if reflection.Model != domain.NoModel && slices.ContainsFunc(reflection.SkillTurns, func(id string) bool { return slices.Contains(ids, id) }) {
 			return skill.ValidName(reflection.SkillSlug), err

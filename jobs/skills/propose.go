@@ -112,7 +112,7 @@ func (d *drafting) proposal(name, text string, draft domain.Draft) domain.Propos
 	if d.pending.Name == name && d.pending.Draft.Base == draft.Base {
 		p.ID, p.CreatedAt = d.pending.ID, d.pending.CreatedAt
 	}
-	p.Why = fmt.Sprintf("It rests on %d ✅ turns from %d sessions", len(evidence), len(sessionsOf(evidence)))
+	p.Why = fmt.Sprintf("It rests on %d ✅ turns from %d sessions", len(evidence), len(domain.SessionsOf(evidence)))
 	if bulk := len(only(d.trial.Verified, func(turn domain.Turn) bool { return turn.Marks.BulkOnly() })); bulk > 0 {
 		p.Why += fmt.Sprintf(", %d of them confirmed in bulk", bulk)
 	}

@@ -18,7 +18,7 @@ func (q quorum) met(turns []string) bool {
 	return len(turns) >= q.turns && countSessions(turns) >= q.sessions
 }
 
-func countSessions(turns []string) int { return len(domain.Set(mapped(turns, domain.SessionOf))) }
+func countSessions(turns []string) int { return len(domain.SessionsOf(turns)) }
 
 // commonest returns the value that occurs most, the first of them in a tie, and how often.
 func commonest[T comparable](values []T) (best T, most int) {
